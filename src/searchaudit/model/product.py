@@ -1,0 +1,52 @@
+"""A product, as a catalog lists it or a search shows it."""
+
+from msgspec import Struct
+
+
+class Variant(Struct, frozen=True, omit_defaults=True, gc=False):
+    """One buyable form of a product."""
+
+    id: str = ""
+    sku: str = ""
+    price: float | None = None
+    available: bool | None = None
+    colors: tuple[str, ...] = ()
+    size: str = ""
+    url: str = ""
+
+
+class Product(Struct, frozen=True, omit_defaults=True, gc=False):
+    """Empty text and None mean unknown. Prices are in major units; `price` is the lowest."""
+
+    id: str = ""
+    title: str = ""
+    brand: str = ""
+    category: str = ""
+    colors: tuple[str, ...] = ()
+    material: str = ""
+    price: float | None = None
+    available: bool | None = None
+    sku: str = ""
+    handle: str = ""
+    description: str = ""
+    currency: str = ""
+    url: str = ""
+    image: str = ""
+    gender: str = ""
+    sizes: tuple[str, ...] = ()
+    tags: tuple[str, ...] = ()
+    price_max: float | None = None
+    variants: tuple[Variant, ...] = ()
+
+    @property
+    def all_colors(self) -> tuple[str, ...]:
+        """The product's own colours and those of its variants."""
+        if not self.variants:
+            return self.colors
+        of_variants = (color for variant in self.variants for color in variant.colors)
+        return tuple(dict.fromkeys((*self.colors, *of_variants)))
+
+    @property
+    def all_skus(self) -> tuple[str, ...]:
+        """The product's own SKU and those of its variants."""
+        return tuple(sku for sku in (self.sku, *(v.sku for v in self.variants)) if sku)

@@ -1,0 +1,103 @@
+"""One engine's judged answer to one query: a line of queries.jsonl."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from searchaudit.model.query import Constraints, Query
+from searchaudit.model.snapshot import Status
+
+Verdict = Literal["pass", "fail", "unknown"]
+Severity = Literal["high", "medium", "low"]
+Outcome = Literal["clean", "failed", "undecided", "not_stocked", "retired"]
+
+Tally = tuple[float, int, int]
+"""A rate's part in one query: how many met it, how many were decided, how many were not."""
+
+
+class Hit(Struct, frozen=True, omit_defaults=True, gc=False):
+    """A product as shown. `why` gives the evidence for each failed check."""
+
+    id: str
+    title: str
+    price: float | None
+    verdicts: dict[str, Verdict]
+    why: dict[str, str] | None = None
+    catalog_id: str = ""
+    brand: str = ""
+    currency: str = ""
+    url: str = ""
+    image: str = ""
+    duplicate: bool = False
+    grade: float | None = None
+
+    @property
+    def key(self) -> str:
+        """The id that labels and other runs know this product by."""
+        return self.catalog_id or self.id
+
+    @property
+    def fails(self) -> bool:
+        return "fail" in self.verdicts.values()
+
+    @property
+    def fits(self) -> bool:
+        return fits(self.verdicts)
+
+
+def fits(verdicts: dict[str, Verdict]) -> bool:
+    """Whether a product passes every check. Many shops give no stock, so that may be unknown."""
+    found = list(verdicts.values())
+    return "fail" not in found and found.count("unknown") == (verdicts["stock"] == "unknown")
+
+
+class Issue(Struct, frozen=True, omit_defaults=True):
+    """Something wrong with one search. `weight` is the share of the page it spoils, 0 to 1."""
+
+    check: str
+    severity: Severity
+    evidence: str
+    weight: float
+    subject: str = ""
+
+
+class Cause(Struct, frozen=True, omit_defaults=True):
+    """Why a search fails. `examples` are stocked products that it should have shown."""
+
+    code: str
+    text: str
+    action: str = ""
+    subject: str = ""
+    examples: tuple[str, ...] = ()
+
+
+class Row(Struct, frozen=True, omit_defaults=True):
+    """`case` is the query as it was given; `constraints` adds those read from its text."""
+
+    engine: str
+    query: str
+    id: str
+    source: Literal["traffic", "probe"]
+    status: Status
+    outcome: Outcome
+    type: str
+    tags: tuple[str, ...]
+    volume: float | None
+    backend: str
+    constraints: Constraints
+    hits: tuple[Hit, ...]
+    metrics: dict[str, float]
+    tallies: dict[str, Tally]
+    case: Query
+    issues: tuple[Issue, ...] = ()
+    cause: Cause | None = None
+    relaxed: tuple[str, ...] = ()
+    error: str = ""
+    redirect: str = ""
+    total: int | None = None
+    latency_ms: float | None = None
+    retired: tuple[str, ...] = ()
+
+    @property
+    def family(self) -> str:
+        return self.case.probe.family if self.case.probe else ""

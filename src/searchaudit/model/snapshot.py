@@ -1,0 +1,67 @@
+"""What one engine answered to one query."""
+
+from typing import Literal
+
+from msgspec import Struct, structs
+
+from searchaudit.model.product import Product
+from searchaudit.model.query import NO_CONSTRAINTS, Constraints
+
+SNAPSHOT_FORMAT = "searchaudit.snapshot/1"
+
+Status = Literal["ok", "zero", "error", "redirect"]
+
+
+class Channel(Struct, frozen=True):
+    """What one half of a hybrid found, and whether it alone gives the same page."""
+
+    found: int
+    same_page: bool
+
+
+class Snapshot(Struct, frozen=True, omit_defaults=True):
+    """Results in displayed order. `relaxed` names what the engine says it dropped."""
+
+    query: str
+    results: tuple[Product, ...]
+    format: str = ""
+    query_id: str = ""
+    total: int | None = None
+    backend: str = ""
+    relaxed: tuple[str, ...] = ()
+    redirect: str = ""
+    error: str = ""
+    filters: Constraints = NO_CONSTRAINTS
+    k: int | None = None
+    channels: dict[str, Channel] = {}
+    latency_ms: float | None = None
+    stage_ms: dict[str, float] = {}
+    retries: int = 0
+    captured_at: str = ""
+
+    @property
+    def status(self) -> Status:
+        if self.error:
+            return "error"
+        if self.redirect:
+            return "redirect"
+        return "ok" if self.results else "zero"
+
+    def without_times(self) -> "Snapshot":
+        """The part that two runs against an unchanged engine share."""
+        return structs.replace(
+            self, latency_ms=None, stage_ms={}, retries=0, captured_at="", format="", query_id=""
+        )
+
+
+class EngineInfo(Struct, frozen=True, omit_defaults=True):
+    """What a report says of an engine. `settings` holds no secret and no path."""
+
+    type: str = "snapshots"
+    surface: str = "saved search results"
+    caveat: str = ""
+    reference: bool = False
+    host: str = ""
+    shares: tuple[str, ...] = ()
+    skip_probes: tuple[str, ...] = ()
+    settings: dict[str, str] = {}
