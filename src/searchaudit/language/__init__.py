@@ -1,0 +1,1 @@
+"""Text, money, and what queries and product titles mean."""

@@ -1,0 +1,279 @@
+"""What a query asks for."""
+
+from collections.abc import Callable
+from functools import cache
+
+from msgspec import Struct, structs
+
+from searchaudit.language.budget import BudgetReader
+from searchaudit.language.lexicon import PLAIN, Phrases, Sense, combine_genders
+from searchaudit.language.text import has_other_script, words
+from searchaudit.language.titles import BREAK, NOTHING, Span, tokens
+from searchaudit.language.vocabulary import Vocabulary
+from searchaudit.model.query import NO_CONSTRAINTS, Constraints
+
+_LONGEST_QUERY = 500
+_LONGEST_EXCLUSION = 3
+
+
+class Intent(Struct, frozen=True):
+    """A query's reading.
+
+    `types` is the thing wanted, named by `type_phrase`; `made_for` is what it must suit, as in
+    "laptop bag". `words` are the other terms that a fitting product should mention. `topic` is the
+    query without its budget, sizes and negations, with spelling corrected. `absent` are the
+    excluded terms that name a part ("without sleeves") and not a trait ("not floral").
+    """
+
+    text: str
+    constraints: Constraints = NO_CONSTRAINTS
+    topic: str = ""
+    types: frozenset[str] = NOTHING
+    type_phrase: str = ""
+    made_for: frozenset[str] = NOTHING
+    words: tuple[str, ...] = ()
+    absent: tuple[str, ...] = ()
+    corrections: tuple[tuple[str, str], ...] = ()
+    cheap: bool = False
+    vague: bool = False
+    foreign: bool = False
+
+    @property
+    def kind(self) -> str:
+        """The query type that metrics are broken down by, where the user gave none."""
+        asked = self.constraints
+        kinds = {
+            "other language": self.foreign,
+            "misspelt": self.corrections,
+            "negation": asked.excluded_colors or asked.excluded_brands or asked.excluded_terms,
+            "budget": asked.has_budget or self.cheap,
+            "vague": self.vague,
+            "brand": asked.brands,
+            "attribute": asked.colors or asked.materials or asked.sizes or asked.gender,
+            "product type": self.types,
+        }
+        return next((kind for kind, applies in kinds.items() if applies), "other")
+
+
+class QueryReader:
+    """Reads queries in one shop's vocabulary."""
+
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        self._vocabulary = vocabulary
+        self._lexicon = lexicon = vocabulary.lexicon
+        self._budgets = BudgetReader(lexicon, vocabulary.currency)
+        # Grammar phrases join the scan so that "no show" and "not expensive" beat "no" and "not".
+        self._cues = {
+            tuple(phrase.split()): role
+            for role in ("not", "without", "cheap", "in_stock")
+            for phrase in lexicon.grammar[role]
+        }
+        senses = vocabulary.query_phrases.senses
+        self._phrases = Phrases({**dict.fromkeys(self._cues, PLAIN), **senses})
+        self.read: Callable[[str], Intent] = cache(self.parse)
+
+    def parse(self, text: str) -> Intent:
+        """As `read`, but never cached, for engines that time it."""
+        lexicon = self._lexicon
+        budget, rest = self._budgets.read(text[:_LONGEST_QUERY])
+        if self._is_foreign(rest):
+            # "under 50" still means what it says; a bare "50€" may be any kind of limit.
+            firm = NO_CONSTRAINTS if budget.approximate else budget
+            return Intent(text, firm, " ".join(words(rest)), foreign=True)
+        named = NOTHING.union(*(s.types for _, _, s in self._phrases.scan(tokens(lexicon, rest))))
+        wearable = lexicon.taxonomy.is_within(named, lexicon.lists["wearable"])
+        sizes, rest = self._vocabulary.sizes.take(rest, wearable)
+        corrections = {
+            word: meant for word in words(rest) if (meant := self._vocabulary.speller.correct(word))
+        }
+        meant_terms = {lexicon.term(word): meant for word, meant in corrections.items()}
+        terms = [meant_terms.get(term, term) for term in tokens(lexicon, rest)]
+        if sum(not self._is_word(term) for term in terms) * 2 > len(terms) > 1:
+            return Intent(text, budget, " ".join(words(rest)), foreign=True)
+        intent = Intent(
+            text, structs.replace(budget, sizes=sizes), corrections=tuple(corrections.items())
+        )
+        intent, terms = self._take_cues(intent, terms)
+        return self._take_subject(intent, terms)
+
+    def _is_word(self, term: str) -> bool:
+        return not term.isalpha() or len(term) < 4 or self._vocabulary.speller.is_word(term)
+
+    def _is_foreign(self, text: str) -> bool:
+        if has_other_script(text):
+            return True
+        terms = self._lexicon.terms(text)
+        if not self._lexicon.lists["foreign"].intersection(terms):
+            return False
+        in_names = {term for a, b, s in self._phrases.scan(terms) if s.brand for term in terms[a:b]}
+        return bool(self._lexicon.lists["foreign"].intersection(terms) - in_names)
+
+    def _take_cues(self, intent: Intent, terms: list[str]) -> tuple[Intent, list[str]]:
+        """Read negations, "cheap" and "in stock", and return the terms that are left."""
+        spans = list(self._phrases.scan(terms))
+        taken: set[int] = set()
+        excluded: dict[str, list[str]] = {"color": [], "brand": [], "not": [], "without": []}
+        roles = set()
+        for start, end, sense in spans:
+            role = self._cues.get(tuple(terms[start:end]))
+            if not role or start in taken or sense.brand:
+                continue
+            if role in ("not", "without"):
+                has_subject = any(s.types for _, stop, s in spans if stop <= start)
+                negated = self._negated(terms, spans, end, role, has_subject)
+                if not negated:
+                    continue
+                for first, end, found in negated:  # noqa: B020 - the cue now reaches this far
+                    kind = "color" if found.color else "brand" if found.brand else role
+                    excluded[kind].append(found.color or found.brand or " ".join(terms[first:end]))
+            roles.add(role)
+            taken.update(range(start, end))
+        if not taken:
+            return intent, terms
+        asked = structs.replace(
+            intent.constraints,
+            excluded_colors=tuple(excluded["color"]),
+            excluded_brands=tuple(excluded["brand"]),
+            excluded_terms=(*excluded["not"], *excluded["without"]),
+            available=True if "in_stock" in roles else None,
+        )
+        intent = structs.replace(
+            intent, constraints=asked, absent=tuple(excluded["without"]), cheap="cheap" in roles
+        )
+        return intent, [term for index, term in enumerate(terms) if index not in taken]
+
+    def _negated(
+        self, terms: list[str], spans: list[Span], start: int, role: str, has_subject: bool
+    ) -> list[Span]:
+        """What a negation covers: "not black or navy", "without a number pad", "non slim"."""
+        grammar = self._lexicon.grammar
+        by_start = {span[0]: span for span in spans}
+        stops = grammar["stop"] | {BREAK, "&"} | {cue[0] for cue in self._cues if len(cue) == 1}
+        found: list[Span] = []
+        while True:
+            while start < len(terms) and terms[start] in grammar["fillers"]:
+                start += 1
+            if start == len(terms) or terms[start] in stops | grammar["not_negations"]:
+                return found
+            _, end, sense = by_start.get(start, (start, start + 1, PLAIN))
+            if terms[start].isdigit() and not found:
+                return found  # "no 5" is a number
+            if not (sense.color or sense.brand):
+                limit = min(len(terms), start + _LONGEST_EXCLUSION)
+                while end < limit and terms[end] not in stops:
+                    following = by_start.get(end, (end, end + 1, PLAIN))
+                    if following[2].gender or (following[2].types and not has_subject):
+                        break
+                    end = following[1]
+            elif role == "without" and sense.color and end < len(terms) and has_subject:
+                if terms[end] not in stops:  # "without a yellow tube" excludes a part
+                    end, sense = end + 1, PLAIN
+            found.append((start, end, sense))
+            if not grammar["and"].union("&").intersection(terms[end : end + 1]):
+                return found
+            if terms[end] == "and" and not by_start.get(end + 1, (0, 0, PLAIN))[2].color:
+                return found
+            start = end + 1
+
+    def _take_subject(self, intent: Intent, terms: list[str]) -> Intent:
+        """Find the thing wanted, then the colours, brands, materials and gender that narrow it."""
+        lexicon, titles = self._lexicon, self._vocabulary.titles
+        taxonomy = lexicon.taxonomy
+        spans = list(self._phrases.scan(terms))
+        head: list[Span] = []
+        made_for: set[str] = set()
+        for role, types in titles.phrases_of(terms, spans):
+            if role == "plain" and not head:
+                head, types = titles.split_head(terms, types)
+            if role != "included":
+                made_for.update(*(s.types for _, _, s in types if "types" not in s.weak))
+        if head and not self._is_sure_head(terms, spans, head[-1]):
+            head = []
+        types_wanted = NOTHING.union(*(sense.types for _, _, sense in head))
+        wearable = taxonomy.is_within(types_wanted, lexicon.lists["wearable"])
+        # In "samsung phone case" the brand and the like describe the phone.
+        for_another = made_for and taxonomy.is_within(types_wanted, lexicon.lists["accessories"])
+
+        skipped = lexicon.grammar["stop"] | {BREAK, "&"}
+        rest = dict(enumerate(terms))
+        narrowing = [span for span in spans if span[2] != PLAIN and span not in head]
+        for start, end, _ in (*head, *narrowing):
+            for index in range(start, end):
+                del rest[index]
+        unexplained = [t for t in rest.values() if t not in skipped | lexicon.lists["vague"]]
+        found: dict[str, list[str]] = {"color": [], "brand": [], "material": [], "gender": []}
+        for start, end, sense in narrowing:
+            link = next((t for t in reversed(terms[:start]) if t in skipped), "")
+            is_part = link in lexicon.grammar["included"] and bool(head) and start > head[0][0]
+            is_target = for_another or (link in lexicon.grammar["target"] and start > 0)
+            kind = _narrowing_kind(sense, wearable, link in lexicon.grammar["target"])
+            # With no product type, "black panther" and "cotton club" are names.
+            describes = bool(head) or not unexplained or kind == "brand"
+            is_fake = start > 0 and terms[start - 1] in lexicon.grammar["fake"]
+            misplaced = (
+                is_part or (kind == "brand" and is_target) or (kind == "material" and is_fake)
+            )
+            if kind and describes and not misplaced:
+                found[kind].append(getattr(sense, kind))
+            else:
+                rest.update((index, terms[index]) for index in range(start, end))
+        content = [rest[index] for index in sorted(rest) if rest[index] not in skipped]
+        specific = tuple(term for term in content if term not in lexicon.lists["vague"])
+        gender = combine_genders(set(found["gender"]))
+        asked = structs.replace(
+            intent.constraints,
+            colors=tuple(dict.fromkeys(found["color"])),
+            brands=tuple(dict.fromkeys(found["brand"])),
+            materials=tuple(dict.fromkeys(found["material"])),
+            gender="" if gender == "unisex" else gender,
+        )
+        is_open = len(specific) < len(content) or not content
+        return structs.replace(
+            intent,
+            constraints=asked,
+            topic=" ".join(term for term in terms if term not in (BREAK, "&")),
+            types=types_wanted,
+            type_phrase=" ".join(terms[head[-1][0] : head[-1][1]]) if head else "",
+            made_for=frozenset(made_for) if head else NOTHING,
+            words=specific,
+            vague=not head and not asked.brands and is_open and (bool(content) or not narrowing),
+        )
+
+    def _is_sure_head(self, terms: list[str], spans: list[Span], head: Span) -> bool:
+        """False where an unknown noun follows: a "bike bell" is not a bike, nor "light blue"."""
+        lexicon = self._lexicon
+        _, end, sense = head
+        if end == len(terms):
+            return True
+        following = terms[end]
+        grammar = lexicon.grammar
+        if following in grammar["stop"] | grammar["included"] | grammar["target"] | {BREAK, "&"}:
+            vague_before = any(term in lexicon.lists["vague"] for term in terms[: head[0]])
+            return not (sense.weak and vague_before and terms[head[0]] in lexicon.lists["vague"])
+        narrows = any(s != PLAIN for start, _, s in spans if start == end)
+        if "types" in sense.weak and (sense.color or terms[head[0]] in lexicon.lists["vague"]):
+            return False
+        is_worn = lexicon.taxonomy.is_within(sense.types, lexicon.lists["wearable"])
+        return (
+            narrows
+            or not following.isalpha()
+            or len(following) < 4
+            or following in lexicon.lists["vague"] | lexicon.lists["not_types"]
+            or following.endswith(("ed", "less", "able", "proof"))
+            or any(start == end for start, _, _ in spans)
+            or (is_worn and end + 1 < len(terms))
+            or not self._vocabulary.speller.is_word(following)
+        )
+
+
+def _narrowing_kind(sense: Sense, wearable: bool, after_for: bool) -> str:
+    """Which constraint a phrase stands for, if any."""
+    if sense.brand:
+        return "brand"
+    if sense.gender and (after_for or wearable or "gender" not in sense.weak):
+        return "gender"
+    if sense.color and not after_for and (wearable or "color" not in sense.weak):
+        return "color"
+    if sense.material and not after_for and "material" not in sense.weak:
+        return "material"
+    return ""

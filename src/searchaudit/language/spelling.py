@@ -1,0 +1,85 @@
+"""What a misspelt word meant, among the words that a shop uses."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Mapping
+from functools import cache
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from searchaudit.language.lexicon import Lexicon
+
+# The dictionary gives this count to words that it lists but never saw in use.
+_UNSEEN_COUNT = 50
+_RARE_COUNT = 500
+_LONG_WORD = 8
+
+
+@cache
+def _dictionary(language: str) -> Mapping[str, int]:
+    from spellchecker import SpellChecker
+
+    counts: Mapping[str, int] = SpellChecker(language=language).word_frequency.dictionary
+    return counts
+
+
+class Speller:
+    """Corrects only what is no word at all: "couch" never becomes "pouch"."""
+
+    def __init__(self, lexicon: Lexicon, shop_terms: Mapping[str, int]) -> None:
+        self._lexicon = lexicon
+        self._shop_terms = shop_terms
+        self._sounds = [(re.compile(old), new) for old, new in lexicon.data["sounds"]["same"]]
+        self._by_initial: dict[str, list[str]] = defaultdict(list)
+        self.correct: Callable[[str], str] = cache(self._correct)
+
+    def is_word(self, word: str, least_count: int = _UNSEEN_COUNT) -> bool:
+        """Whether the shop, the word lists or the language's dictionary knows it."""
+        term = self._lexicon.term(word)
+        if term in self._shop_terms or term in self._lexicon.known_terms:
+            return True
+        counts = _dictionary(self._lexicon.data["dictionary"])
+        return max(counts.get(word, 0), counts.get(term, 0)) > least_count
+
+    def _sound(self, word: str) -> str:
+        for pattern, replacement in self._sounds:
+            word = pattern.sub(replacement, word)
+        return word
+
+    def neighbours(self, term: str, distance: int) -> list[tuple[str, int]]:
+        """Known terms that start with the same sound and are at most `distance` edits away."""
+        if not self._by_initial:
+            for known in sorted({*self._shop_terms, *self._lexicon.known_terms}):
+                if len(known) > 2 and known.isalpha():
+                    self._by_initial[self._initial(known)].append(known)
+        swapped = term[1:2] + term[:1] + term[2:]
+        choices = self._by_initial.get(self._initial(term), [])
+        found = process.extract(term, choices, scorer=OSA.distance, score_cutoff=distance, limit=50)
+        near = [(known, int(edits)) for known, edits, _ in found]
+        return near + [(swapped, 1)] * (swapped in self._by_initial.get(self._initial(swapped), []))
+
+    def _initial(self, word: str) -> str:
+        return {"k": "c", "z": "s", "p": "f"}.get(word[0], word[0])
+
+    def _correct(self, word: str) -> str:
+        """The term that was meant, or "" if the word is right or beyond help."""
+        if len(word) < 4 or not (word.isalpha() and word.isascii()):
+            return ""
+        if self.is_word(word, _RARE_COUNT):
+            return ""
+        is_rare_word = self.is_word(word)
+        ranked = []
+        for typed in dict.fromkeys((self._lexicon.term(word), word)):
+            for known, edits in self.neighbours(typed, 2):
+                has_meaning = (known,) in self._lexicon.senses
+                use = self._shop_terms.get(known, 0)
+                sounds_alike = self._sound(known) == self._sound(typed)
+                # Changing one letter of a short word too easily makes a name into another word.
+                risky = len(typed) < 5 and len(known) <= len(typed) and set(known) != set(typed)
+                allowed = 2 if use and min(len(typed), len(known)) >= _LONG_WORD else 1
+                is_slip = edits <= allowed and not risky and not is_rare_word
+                if (use or has_meaning) and (is_slip or (sounds_alike and has_meaning)):
+                    cost = 1 if sounds_alike else edits
+                    ranked.append((cost, not use, not has_meaning, not sounds_alike, -use, known))
+        return min(ranked)[-1] if ranked else ""

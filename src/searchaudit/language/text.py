@@ -1,0 +1,64 @@
+"""Text to words, the same way for queries and products."""
+
+import html
+import re
+import unicodedata
+from collections.abc import Sequence
+
+_DROPPED = re.compile("[\u0300-\u036f'’‘`´®™©\u200b-\u200d\ufeff]")
+_ASCII_WORD = re.compile(r"[a-z0-9]+")
+# Python's \w leaves out the vowel signs of Indic and South-East Asian scripts.
+WORD_PATTERN = r"(?:[^\W_]|[\u0900-\u0e7f])+"
+_WORD = re.compile(WORD_PATTERN)
+_NOT_LATIN = re.compile(r"[^\W\d_a-z\u00c0-\u024f]")
+_HIDDEN = re.compile(r"<(script|style)\b.{0,20000}?</\1>", re.IGNORECASE | re.DOTALL)
+_INLINE_TAG = re.compile(r"</?(?:em|mark|b|i|u|strong|span)\b[^<>]*>", re.IGNORECASE)
+_TAG = re.compile(r"</?[a-zA-Z!][^<>]*>")
+
+
+def fold(text: str) -> str:
+    """Lower case, without accents or apostrophes."""
+    if text.isascii():
+        return text.lower().replace("'", "")
+    return _DROPPED.sub("", unicodedata.normalize("NFKD", _DROPPED.sub("", text))).casefold()
+
+
+def words(text: str) -> list[str]:
+    folded = fold(text)
+    return (_ASCII_WORD if folded.isascii() else _WORD).findall(folded)
+
+
+def has_other_script(text: str) -> bool:
+    return not text.isascii() and bool(_NOT_LATIN.search(fold(text)))
+
+
+def tidy(text: str) -> str:
+    """One line of text, with HTML entities and search highlighting undone."""
+    if "<" in text:
+        text = _INLINE_TAG.sub("", text)
+    if "&" in text and ";" in text:
+        text = html.unescape(html.unescape(text))  # feeds often escape twice
+    return " ".join(text.split())
+
+
+def strip_html(text: str) -> str:
+    if "<" in text:
+        text = _TAG.sub(" ", _INLINE_TAG.sub("", _HIDDEN.sub(" ", text)))
+    return tidy(text)
+
+
+def count_of(number: float, singular: str, plural: str = "") -> str:
+    """A number with its noun, such as "1,204 searches"."""
+    if number == 1:
+        return f"1 {singular}"
+    return f"{number:,.0f} {plural or singular + ('es' if singular.endswith('ch') else 's')}"
+
+
+def quoted(texts: Sequence[str], limit: int = 3) -> str:
+    """The first few texts in quotes, and how many more there are."""
+    more = f" and {len(texts) - limit:,} more" if len(texts) > limit else ""
+    return ", ".join(f"'{shorten(text)}'" for text in texts[:limit]) + more
+
+
+def shorten(text: str, length: int = 70) -> str:
+    return text if len(text) <= length else text[: length - 3].rstrip() + "..."

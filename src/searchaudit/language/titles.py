@@ -1,0 +1,163 @@
+"""What a title or a category name says the product is."""
+
+import re
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from searchaudit.language.lexicon import Lexicon, Phrases, Sense, combine_genders
+from searchaudit.language.text import WORD_PATTERN, fold
+
+BREAK = ","
+_TOKEN = re.compile(rf"{WORD_PATTERN}|[,|(\[:;–—+&/]|(?<=\s)-")
+_ASCII_TOKEN = re.compile(r"[a-z0-9]+|[,|(\[:;+&/]|(?<=\s)-")
+_PUNCTUATION = {**dict.fromkeys(",|([:;–—+-", BREAK), "&": "&", "/": "&"}
+# A type first named after this many words is a specification, as in "... 250 GB HDD".
+_NAME_LENGTH = 14
+
+Span = tuple[int, int, Sense]
+NOTHING: frozenset[str] = frozenset()
+
+
+class Title(Struct, frozen=True, gc=False):
+    """In "Leather Laptop Bag with Strap for iPad" the head is bag, and laptop qualifies it.
+
+    `loose` types are named before the head but apart from it, so may be the product itself.
+    """
+
+    terms: frozenset[str]
+    head: frozenset[str]
+    head_phrase: str
+    qualifiers: frozenset[str]
+    loose: frozenset[str]
+    targets: frozenset[str]
+    included: frozenset[str]
+    colors: tuple[str, ...]
+    materials: tuple[str, ...]
+    gender: str
+
+
+def tokens(lexicon: Lexicon, text: str) -> list[str]:
+    """Terms, with BREAK for punctuation that ends a phrase and "&" for what joins two."""
+    folded = fold(text)
+    found = (_ASCII_TOKEN if folded.isascii() else _TOKEN).findall(folded)
+    term = lexicon.term
+    return [_PUNCTUATION.get(token) or term(token) for token in found]
+
+
+def without_phrase(terms: list[str], phrase: list[str]) -> list[str]:
+    """The terms with the first occurrence of a phrase taken out."""
+    if phrase and phrase[0] in terms:
+        for start in range(terms.index(phrase[0]), len(terms) - len(phrase) + 1):
+            if terms[start : start + len(phrase)] == phrase:
+                return terms[:start] + terms[start + len(phrase) :]
+    return terms
+
+
+class TitleReader:
+    """English noun phrases end in their head, so the last type of the first phrase is the thing."""
+
+    def __init__(self, lexicon: Lexicon, phrases: Phrases) -> None:
+        self._lexicon = lexicon
+        self._phrases = phrases
+        grammar = lexicon.grammar
+        self._roles = {
+            **dict.fromkeys((BREAK, *grammar["breaks"]), "plain"),
+            **dict.fromkeys(grammar["target"], "target"),
+            **dict.fromkeys(grammar["included"] | grammar["without"], "included"),
+        }
+        self._joiners = grammar["and"] | {"&"}
+
+    def read(self, text: str, brand: str = "") -> Title:
+        lexicon = self._lexicon
+        every_term = tokens(lexicon, text)
+        terms = without_phrase(every_term, tokens(lexicon, brand)) or every_term
+        spans = list(self._phrases.scan(terms))
+        head: list[Span] = []
+        before: list[Span] = []
+        elsewhere: dict[str, set[str]] = {"target": set(), "included": set(), "plain": set()}
+        for role, types in self.phrases_of(terms, spans):
+            is_name = role == "plain" or (role == "target" and len(types) > 1)
+            if not head and is_name and types[0][0] < _NAME_LENGTH:
+                head, before = self.split_head(terms, types)
+            else:
+                elsewhere[role].update(*(sense.types for _, _, sense in types))
+        head_types = NOTHING.union(*(sense.types for _, _, sense in head))
+        is_accessory = lexicon.taxonomy.is_within(head_types, lexicon.lists["accessories"])
+        qualifiers, loose = set(), elsewhere["plain"]
+        edge = head[0][0] if head else 0
+        for start, end, sense in reversed(before):
+            if end == edge or is_accessory:
+                qualifiers |= sense.types
+                edge = start
+            else:
+                loose |= sense.types
+        wearable = lexicon.taxonomy.is_within(head_types, lexicon.lists["wearable"])
+        return Title(
+            terms=frozenset(every_term),
+            head=head_types,
+            head_phrase=" ".join(terms[head[-1][0] : head[-1][1]]) if head else "",
+            qualifiers=frozenset(qualifiers) or NOTHING,
+            loose=frozenset(loose) or NOTHING,
+            targets=frozenset(elsewhere["target"]) or NOTHING,
+            included=frozenset(elsewhere["included"]) or NOTHING,
+            colors=tuple(
+                dict.fromkeys(
+                    sense.color
+                    for _, _, sense in spans
+                    if sense.color and (wearable or "color" not in sense.weak)
+                )
+            ),
+            materials=self.materials(terms, spans),
+            gender=combine_genders(
+                {sense.gender for _, _, sense in spans if sense.gender and not sense.weak}
+            ),
+        )
+
+    def phrases_of(self, terms: list[str], spans: Sequence[Span]) -> list[tuple[str, list[Span]]]:
+        """Each stretch between breaks that names a type: its role, and those types."""
+        inside = {
+            index for start, end, _ in spans if end - start > 1 for index in range(start, end)
+        }
+        edges = [i for i, term in enumerate(terms) if term in self._roles and i not in inside]
+        describing = self._lexicon.grammar["describing"]
+        typed = [
+            span
+            for span in spans
+            if span[2].types and (span[1] == len(terms) or terms[span[1]] not in describing)
+        ]
+        found = []
+        for start, end in zip([-1, *edges], [*edges, len(terms)], strict=True):
+            here = [span for span in typed if start < span[0] < end]
+            sure = [span for span in here if "types" not in span[2].weak]
+            # A weak word such as "top" is the product only at the end, or if nothing else is.
+            if here and sure[-1:] != here[-1:] and (not sure or here[-1][1] == end):
+                if not (sure and (here[-1][2].color or here[-1][2].material)):
+                    sure.append(here[-1])
+            if sure:
+                found.append((self._roles[terms[start]] if start >= 0 else "plain", sure))
+        return found
+
+    def split_head(self, terms: list[str], types: list[Span]) -> tuple[list[Span], list[Span]]:
+        """The head, which may be several types as in "coats & jackets", and those before it."""
+        first = len(types) - 1
+        while first and self._joiners.intersection(
+            terms[types[first - 1][1] : types[first][0]][:1]
+        ):
+            first -= 1
+        return types[first:], types[:first]
+
+    def materials(self, terms: list[str], spans: Sequence[Span]) -> tuple[str, ...]:
+        """Materials named in the terms, where "faux leather" is not leather."""
+        grammar = self._lexicon.grammar
+        found = []
+        for start, end, sense in spans:
+            if not sense.material or "material" in sense.weak:
+                continue
+            if start and terms[start - 1] in grammar["fake"]:
+                family = self._lexicon.material_families[sense.material]
+                imitation = f"faux {family}"
+                found += [imitation] * (imitation in self._lexicon.material_families)
+            elif not grammar["finish"].intersection(terms[end : end + 1]):
+                found.append(sense.material)
+        return tuple(dict.fromkeys(found))
