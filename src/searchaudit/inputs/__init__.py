@@ -1,0 +1,1 @@
+"""Users' files to records, and a corpus from snapshots."""

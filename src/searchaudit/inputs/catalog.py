@@ -1,0 +1,162 @@
+"""Any catalog file to products, with its layout recognised by content."""
+
+from collections import Counter
+from pathlib import Path
+from statistics import median
+from typing import Any
+
+from searchaudit.inputs.catalogs.grouping import merge_item_groups, merge_repeats
+from searchaudit.inputs.catalogs.merchant_feed import feed_table
+from searchaudit.inputs.catalogs.shopify import is_shopify, read_shopify
+from searchaudit.inputs.catalogs.woocommerce import is_woocommerce, read_woocommerce
+from searchaudit.inputs.columns import Fields, missing_column, name_key
+from searchaudit.inputs.documents import read_documents
+from searchaudit.inputs.product_records import ProductReader
+from searchaudit.inputs.product_rows import products_from_cells
+from searchaudit.inputs.source import ReadLog, ReadOptions, Source
+from searchaudit.inputs.tables import Table, read_table
+from searchaudit.inputs.values import id_column
+from searchaudit.language.text import count_of
+from searchaudit.model.errors import InputError, suggest
+from searchaudit.model.identity import stable_id
+from searchaudit.model.product import Product
+
+_LIST_KEYS = ("products", "items", "results", "hits", "docs", "data", "records", "catalog")
+
+
+def read_catalog(path: Path, options: ReadOptions, log: ReadLog) -> list[Product]:
+    source = Source(path, options.encoding)
+    if source.kind == "json":
+        records = [record for value, _ in read_documents(source) for record in _records(value)]
+        products = products_from_records(records, path, options, log)
+    else:
+        products = _from_table(source, options, log)
+    if not products:
+        raise InputError("It holds no product that is on sale.", "Check the export.", path)
+    _warn_if_in_cents(products, path, options, log)
+    return products
+
+
+def _from_table(source: Source, options: ReadOptions, log: ReadLog) -> list[Product]:
+    fields = Fields("product", mapping=options.map)
+    if source.kind == "xml":
+        table = feed_table(source)
+    else:
+        table = read_table(source, fields.recognise, options.sheet)
+    if "title" not in fields.candidates(table.header):
+        raise missing_column(table, "title")
+    fields.check_mapping(table)
+    if is_shopify(table):
+        layout, products = "a Shopify export", read_shopify(table, options, log)
+    elif is_woocommerce(table):
+        layout, products = "a WooCommerce export", read_woocommerce(table, options, log)
+    else:
+        layout = "a product feed" if source.kind == "xml" else "a table"
+        products = _from_plain_table(table, fields, options, log)
+    products = merge_repeats(products, lambda _, *text: InputError(*text, table.path))
+    log.left_out(table.path, table.left_out)
+    log.notes.append(
+        f"{table.path.name}: {layout}; {count_of(len(products), 'product')} "
+        f"from {count_of(len(table.rows), 'row')}."
+    )
+    return products
+
+
+def _from_plain_table(
+    table: Table, fields: Fields, options: ReadOptions, log: ReadLog
+) -> list[Product]:
+    columns = fields.of_table(table, log)
+    key, title = columns.get("id", columns.get("handle", columns["title"])), columns["title"]
+    titled = {row[key] for row in table.rows if row[title].strip()} - {""}
+    table.keep([row[title].strip() or row[key] in titled for row in table.rows], "with no title")
+    cells = {field: table.column(index) for field, index in columns.items()}
+    if "handle" in cells and "id" not in cells:
+        cells["id"] = cells["handle"]
+    price_name = table.header[columns["price"]] if "price" in columns else ""
+    rows = products_from_cells(table, cells, options, log, price_name)
+    products = merge_repeats(rows, table.error)
+    if "group" not in cells:
+        return products
+    groups = id_column(table, cells["group"])
+    products, misused = merge_item_groups(
+        products, dict(zip(map(stable_id, rows), groups, strict=True))
+    )
+    if misused:
+        log.warnings.append(
+            f"{table.path.name}: {count_of(misused, 'item group')} held different products, "
+            "not variants of one, so their items were kept apart."
+        )
+    return products
+
+
+def _records(value: Any, depth: int = 3) -> list[Any]:
+    """The products in a JSON value: itself, its items, or the list under a usual key."""
+    if isinstance(value, dict) and depth:
+        by_name = {name_key(key): inner for key, inner in value.items()}
+        for key in _LIST_KEYS:
+            inner = by_name.get(key)
+            if "price" not in by_name and (found := _records(inner, depth - 1)) != [inner]:
+                return found
+    return value if isinstance(value, list) else [value]
+
+
+def products_from_records(
+    records: list[Any], path: Path, options: ReadOptions, log: ReadLog
+) -> list[Product]:
+    reader = ProductReader(options.map, options.price_unit, options.currency, options.decimal)
+    rows, numbers = [], []
+    left_out: Counter[str] = Counter()
+    for number, record in enumerate(records, 1):
+        if not isinstance(record, dict):
+            raise InputError("This is not a JSON object.", "Mend it.", path, f"product {number}")
+        if record.get("status") in ("draft", "archived"):
+            left_out["draft or archived"] += 1
+        elif (product := reader.read(record)).title:
+            rows.append(product)
+            numbers.append(number)
+        else:
+            left_out["with no title"] += 1
+    keys = [key for record in records[:100] for key in record]
+    if records and not rows and "title" not in reader.keys_read:
+        raise InputError(
+            f"No title was found among: {', '.join(dict.fromkeys(keys))[:300]}.",
+            "Name it with --map title=KEY.",
+            path,
+        )
+    for field, key in options.map.items():
+        if field in Product.__struct_fields__ and field not in reader.keys_read:
+            raise InputError(
+                f"There is no key '{key}' to read {field} from.", suggest(key, keys), path
+            )
+    Fields().explain(path.name, reader.keys_read, log)
+    log.left_out(path, left_out)
+    warn_of_disputed_prices(reader, path, log)
+    return merge_repeats(
+        rows, lambda row, *text: InputError(*text, path, f"product {numbers[row]}")
+    )
+
+
+def warn_of_disputed_prices(reader: ProductReader, path: Path, log: ReadLog) -> None:
+    if disputed := list(dict.fromkeys(reader.disputed)):
+        log.warnings.append(
+            f"{path.name}: two price fields disagree on {count_of(len(disputed), 'product')}, "
+            f"such as {disputed[0]}. The first, the price as written, was used."
+        )
+
+
+def _warn_if_in_cents(
+    products: list[Product], path: Path, options: ReadOptions, log: ReadLog
+) -> None:
+    prices = [product.price for product in products[:5000] if product.price]
+    if options.price_unit != "major" or len(prices) < 20 or products[0].currency:
+        return
+    charm = sum(price % 100 in (95, 99) for price in prices)
+    if (
+        all(price.is_integer() for price in prices)
+        and charm * 2 > len(prices)
+        and median(prices) > 999
+    ):
+        log.warnings.append(
+            f"{path.name}: prices are whole numbers such as {prices[0]:.0f}, in no stated currency. "
+            "If they are in cents, add --price-unit cents; if not, name the --currency."
+        )

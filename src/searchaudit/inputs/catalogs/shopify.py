@@ -1,0 +1,105 @@
+"""Shopify's product export: a row for each variant or image, under old or new headers."""
+
+from collections import defaultdict
+
+from msgspec import structs
+
+from searchaudit.inputs.columns import Fields, name_key
+from searchaudit.inputs.product_rows import products_from_cells
+from searchaudit.inputs.source import ReadLog, ReadOptions
+from searchaudit.inputs.tables import Table
+from searchaudit.inputs.values import yes_or_no
+from searchaudit.inputs.variants import as_variant, option_field, with_variants
+from searchaudit.language.text import count_of
+from searchaudit.model.product import Product
+
+_OPTIONS = (1, 2, 3)
+
+
+def is_shopify(table: Table) -> bool:
+    names = set(map(name_key, table.header))
+    return bool(names & {"handle", "urlhandle"} and names & {"option1value", "variantprice"})
+
+
+def read_shopify(table: Table, options: ReadOptions, log: ReadLog) -> list[Product]:
+    names = [name_key(name) for name in table.header]
+
+    def column(*choices: str) -> list[str]:
+        found = (names.index(choice) for choice in choices if choice in names)
+        return [text.strip() for text in table.column(next(found, None))]
+
+    status = zip(
+        column("handle", "urlhandle"),
+        column("status"),
+        column("published", "publishedononlinestore"),
+        strict=True,
+    )
+    hidden = {
+        handle
+        for handle, state, published in status
+        if state.lower() in ("draft", "archived", "unlisted") or yes_or_no(published) is False
+    }
+    table.keep(column("handle", "urlhandle"), "with no handle")
+    table.keep(
+        [handle not in hidden for handle in column("handle", "urlhandle")],
+        f"of {count_of(len(hidden), 'draft or unpublished product')}",
+    )
+
+    usual = {"category": "Type", "image": "Product image URL", "available": "", "sold_out": ""}
+    fields = Fields("product", mapping={f: name for f, name in usual.items() if name} | options.map)
+    columns = {
+        f: i for f, i in fields.of_table(table).items() if usual.get(f, f) or f in options.map
+    }
+    fields.explain(table.path.name, {f: table.header[i] for f, i in columns.items()}, log)
+    cells = {field: table.column(index) for field, index in columns.items()}
+    handles = cells.pop("handle")
+    rows_of: dict[str, list[int]] = defaultdict(list)
+    for row, handle in enumerate(handles):
+        rows_of[handle.strip()].append(row)
+
+    option_values = [column(f"option{n}value") for n in _OPTIONS]
+    for number, values in zip(_OPTIONS, option_values, strict=True):
+        option_names = column(f"option{number}name")
+        for rows in rows_of.values():
+            field = option_field(next(filter(None, (option_names[row] for row in rows)), ""))
+            if field in ("colors", "sizes", "material"):
+                filled = cells.setdefault(field, [""] * len(handles))
+                for row in rows:
+                    filled[row] = values[row] or filled[row]
+    if "available" not in cells:
+        is_tracked = "variantinventorytracker" in names or "inventorytracker" in names
+        cells["available"] = [
+            "yes" if (is_tracked and not tracker) or _oversells(policy) else quantity
+            for tracker, policy, quantity in zip(
+                column("variantinventorytracker", "inventorytracker"),
+                column("variantinventorypolicy", "continuesellingwhenoutofstock"),
+                column("variantinventoryqty", "inventoryquantity"),
+                strict=True,
+            )
+        ]
+
+    price_name = table.header[columns["price"]] if "price" in columns else ""
+    as_rows = products_from_cells(table, cells, options, log, price_name)
+    products = []
+    for handle, rows in rows_of.items():
+        first = next((as_rows[row] for row in rows if as_rows[row].title), None)
+        if first is None:
+            table.left_out["of products with no title"] += len(rows)
+            continue
+        variants = [
+            as_variant(structs.replace(as_rows[row], id="", url=""))
+            for row in rows
+            if option_values[0][row] or as_rows[row].price or as_rows[row].sku
+        ]
+        product = structs.replace(first, id=first.id or handle, handle=handle)
+        if len(variants) > 1:
+            blank = structs.replace(
+                product, sku="", price=None, available=None, colors=(), sizes=()
+            )
+            product = with_variants(blank, variants)
+        products.append(product)
+    return products
+
+
+def _oversells(policy: str) -> bool:
+    return policy.lower() == "continue" or bool(yes_or_no(policy))

@@ -1,0 +1,70 @@
+"""WooCommerce's product export, in which variations are rows that name their parent."""
+
+from collections import defaultdict
+
+from msgspec import structs
+
+from searchaudit.inputs.columns import Fields, name_key
+from searchaudit.inputs.product_rows import products_from_cells
+from searchaudit.inputs.source import ReadLog, ReadOptions
+from searchaudit.inputs.tables import Table
+from searchaudit.inputs.values import id_column, yes_or_no
+from searchaudit.inputs.variants import as_variant, option_field, with_variants
+from searchaudit.model.product import Product, Variant
+
+
+def is_woocommerce(table: Table) -> bool:
+    names = set(map(name_key, table.header))
+    return {"type", "name", "regularprice"} <= names and bool(names & {"parent", "published"})
+
+
+def read_woocommerce(table: Table, options: ReadOptions, log: ReadLog) -> list[Product]:
+    names = [name_key(name) for name in table.header]
+
+    def column(name: str) -> list[str]:
+        return [text.strip() for text in table.column(names.index(name) if name in names else None)]
+
+    published = (text.removeprefix("'") for text in column("published"))
+    table.keep(
+        [not text or (yes_or_no(text) and text[0] != "2") for text in published], "not published"
+    )
+    shown = [text.lower() not in ("hidden", "catalog") for text in column("visibilityincatalog")]
+    table.keep(shown, "hidden from search")
+
+    fields = Fields("product", mapping=options.map)
+    columns = fields.of_table(table)
+    if "category" in columns and names[columns["category"]] == "type":
+        del columns["category"]  # here Type is "simple" or "variable"
+    fields.explain(table.path.name, {f: table.header[i] for f, i in columns.items()}, log)
+    cells = {field: table.column(index) for field, index in columns.items()}
+    cells["description"] = [
+        text.replace("\\n", " ") for text in cells.get("description", column(""))
+    ]
+    dates = zip(column("datesalepricestarts"), column("datesalepriceends"), strict=True)
+    cells["sale_dates"] = [f"{start}/{end}" for start, end in dates]
+    number = 1
+    while f"attribute{number}name" in names:
+        values = column(f"attribute{number}value" + "s" * (f"attribute{number}values" in names))
+        for row, name in enumerate(column(f"attribute{number}name")):
+            if field := option_field(name):
+                cells.setdefault(field, [""] * len(values))[row] = values[row]
+        number += 1
+
+    as_rows = products_from_cells(table, cells, options, log)
+    variations: dict[str, list[Variant]] = defaultdict(list)
+    parents = []
+    for row, kind, parent in zip(
+        as_rows, column("type"), id_column(table, column("parent")), strict=True
+    ):
+        if "variation" in kind.lower():
+            variations[parent].append(as_variant(row))
+        else:
+            parents.append(structs.replace(row, id=row.id or row.sku))
+    products = []
+    for product in parents:
+        own = variations.pop(f"id:{product.id}", []) + (
+            variations.pop(product.sku, []) if product.sku else []
+        )
+        products.append(with_variants(product, own))
+    table.left_out["variations whose parent is absent"] += sum(map(len, variations.values()))
+    return products

@@ -1,0 +1,94 @@
+"""JSON objects to queries, with repeats summed."""
+
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+from msgspec import structs
+
+from searchaudit.inputs.columns import Fields, name_key
+from searchaudit.inputs.constraints import json_list, read_constraints
+from searchaudit.inputs.product_records import json_flag
+from searchaudit.inputs.source import ReadLog
+from searchaudit.inputs.values import count, json_id, json_number
+from searchaudit.language.text import count_of, quoted
+from searchaudit.model.errors import InputError
+from searchaudit.model.query import Query, text_key
+
+
+def queries_from_records(records: list[Any], path: Path, log: ReadLog) -> list[Query]:
+    """Queries with repeats summed. A record is a query's text, or an object."""
+    fields = Fields("query")
+    layouts: dict[tuple[str, ...], dict[str, str]] = {}
+    merged: dict[str, Query] = {}
+    unread: list[str] = []
+    for number, given in enumerate(records, 1):
+        record = given if isinstance(given, dict) else {"query": given}
+        keys = tuple(record)
+        if keys not in layouts:
+            layouts[keys] = {name_key(key): key for key in keys}
+            layouts[keys] |= {field: keys[at[0]] for field, at in fields.candidates(keys).items()}
+        query = _query({field: record[key] for field, key in layouts[keys].items()}, unread)
+        if not query.text:
+            raise InputError("It has no text.", 'Give it a "q".', path, f"query {number}")
+        merged[query.key] = _sum(merged[query.key], query) if query.key in merged else query
+    if len(merged) < len(records):
+        log.notes.append(f"{path.name}: {count_of(len(records) - len(merged), 'repeat')} merged.")
+    if unread:
+        log.warnings.append(
+            f"{path.name}: these filters or constraints were not understood, and are not "
+            f"applied: {quoted(sorted(set(unread)), 6)}."
+        )
+    ids = Counter(query.id for query in merged.values())
+    return [
+        query if query.id and ids[query.id] == 1 else structs.replace(query, id=key)
+        for key, query in merged.items()
+    ]
+
+
+def _query(values: dict[str, Any], unread: list[str]) -> Query:
+    filters, unread_filters = read_constraints(values.get("filters"))
+    constraints, unread_constraints = read_constraints(values.get("constraints"))
+    unread += unread_filters + unread_constraints
+    relevant, volume = values.get("relevant"), values.get("volume")
+    grades = relevant if isinstance(relevant, dict) else values.get("grades")
+    numbers = {k: json_number(v) for k, v in grades.items()} if isinstance(grades, dict) else {}
+    return Query(
+        id=json_id(values.get("query_id")),
+        text=" ".join(json_id(values.get("query")).split()),
+        filters=filters,
+        constraints=constraints,
+        relevant=json_list(relevant),
+        grades={product: grade for product, grade in numbers.items() if grade is not None},
+        volume=count(volume) if isinstance(volume, str) else json_number(volume),
+        tags=json_list(values.get("query_tags")),
+        type=json_id(values.get("query_type")),
+        difficulty=json_id(values.get("difficulty")),
+        must_have=json_list(values.get("must_have")),
+        must_pass=bool(json_flag(values.get("must_pass"))),
+        expect_empty=bool(json_flag(values.get("expect_empty"))),
+    )
+
+
+def _sum(first: Query, repeat: Query) -> Query:
+    volumes = [query.volume for query in (first, repeat) if query.volume is not None]
+    lists = {
+        name: tuple(dict.fromkeys(getattr(first, name) + getattr(repeat, name)))
+        for name in ("relevant", "tags", "must_have")
+    }
+    return structs.replace(
+        first,
+        volume=sum(volumes) if volumes else None,
+        constraints=repeat.constraints.overridden_by(first.constraints),
+        grades=repeat.grades | first.grades,
+        must_pass=first.must_pass or repeat.must_pass,
+        expect_empty=first.expect_empty or repeat.expect_empty,
+        **lists,
+    )
+
+
+def busiest(queries: list[Query], top: int) -> list[Query]:
+    """The most searched queries; without counts, the first ones."""
+    if all(query.volume is None for query in queries):
+        return queries[:top]
+    return sorted(queries, key=lambda query: (-(query.volume or 0), text_key(query.text)))[:top]

@@ -1,0 +1,134 @@
+"""A user's file as bytes and text: unzipped, decoded and within limits."""
+
+import codecs
+import gzip
+import io
+import zlib
+from collections import Counter
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Literal
+
+from searchaudit.model.errors import InputError
+
+MAX_BYTES = 2 << 30
+MAX_EXPANSION = 200
+_ALWAYS_SMALL = 64 << 20
+_BOMS = (
+    (codecs.BOM_UTF8, "utf-8-sig"),
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """What cannot be told from a file itself."""
+
+    map: dict[str, str] = field(default_factory=dict)
+    price_unit: str | float = "major"
+    decimal: str = ""
+    currency: str = ""
+    encoding: str = ""
+    sheet: str = ""
+
+
+@dataclass
+class ReadLog:
+    """`notes` say how files were understood; `warnings` also go into the report."""
+
+    notes: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+    def left_out(self, path: Path, reasons: Counter[str]) -> None:
+        if counted := [f"{count:,} {reason}" for reason, count in reasons.items() if count]:
+            self.warnings.append(f"{path.name}: rows left out: {'; '.join(counted)}.")
+
+
+def unzipped_limit(zipped_size: int) -> int:
+    return min(MAX_BYTES, max(_ALWAYS_SMALL, zipped_size * MAX_EXPANSION))
+
+
+def too_large(path: Path) -> InputError:
+    return InputError(
+        f"The file is over the size limit: {MAX_BYTES >> 30} GiB, or {MAX_EXPANSION} times its "
+        "zipped size.",
+        "Export fewer columns, or unzip it yourself if it is a real export.",
+        path,
+    )
+
+
+class Source:
+    """One file, whose kind is recognised by its content."""
+
+    def __init__(self, path: Path, encoding: str = "") -> None:
+        self.path = path
+        self._encoding = encoding
+        try:
+            if path.stat().st_size > MAX_BYTES:
+                raise too_large(path)
+            self.data = path.read_bytes()
+        except FileNotFoundError:
+            raise InputError("There is no such file.", "Check the path.", path) from None
+        except OSError as error:
+            raise InputError(f"{error.strerror}.", "Give a file that can be read.", path) from error
+        if self.data.startswith(b"\x1f\x8b"):
+            self.data = self._unzip()
+        if self.data.startswith(b"\xd0\xcf\x11\xe0"):
+            raise InputError(
+                "This is an old-style or password-protected Excel file.",
+                "Save it as .xlsx or CSV, without a password.",
+                path,
+            )
+
+    def _unzip(self) -> bytes:
+        limit = unzipped_limit(len(self.data))
+        try:
+            data = gzip.GzipFile(fileobj=io.BytesIO(self.data)).read(limit + 1)
+        except (OSError, EOFError, zlib.error) as error:
+            problem = "The gzip file is damaged or cut short."
+            raise InputError(problem, "Download it again.", self.path) from error
+        if len(data) > limit:
+            raise too_large(self.path)
+        return data
+
+    @cached_property
+    def kind(self) -> Literal["xlsx", "json", "xml", "text"]:
+        if self.data.startswith(b"PK\x03\x04"):
+            return "xlsx"
+        start = self.text[:4096].lstrip()
+        if start.startswith("<"):
+            return "xml"
+        opens_list = start.startswith("[") and start[1:].lstrip()[:1] in ("{", "[", '"', "]", "")
+        return "json" if start.startswith("{") or opens_list else "text"
+
+    @cached_property
+    def text(self) -> str:
+        text = self._decode()
+        if "\x00" in text[:4096]:
+            raise InputError("This is not a text file.", "Save it as CSV or JSON.", self.path)
+        text = text.lstrip("\ufeff").rstrip("\x1a\x00")
+        if not text or text.isspace():
+            raise InputError("The file is empty.", "Export it again.", self.path)
+        return text
+
+    def _decode(self) -> str:
+        marked = next((name for bom, name in _BOMS if self.data.startswith(bom)), "")
+        if not marked and b"\x00" in self.data[:2]:
+            marked = "utf-16-be" if self.data[0] == 0 else "utf-16-le"
+        for encoding in [marked] if marked else ["utf-8", self._encoding or "cp1252"]:
+            try:
+                return self.data.decode(encoding)
+            except UnicodeError:
+                continue
+            except LookupError:
+                raise InputError(
+                    f"'{encoding}' is not a known encoding.", "Use a name such as cp1250."
+                ) from None
+        raise InputError(
+            "The text encoding is not recognised.",
+            "Save the file as UTF-8, or name its encoding with --encoding.",
+            self.path,
+        )
