@@ -1,0 +1,115 @@
+"""Sentence embeddings from an ONNX model, by hub name or from a folder."""
+
+import logging
+import os
+from collections.abc import Sequence
+from hashlib import file_digest
+from itertools import groupby
+from pathlib import Path
+
+import numpy as np
+
+from searchaudit.encoders.cache import VectorCache
+from searchaudit.encoders.interface import Vectors
+from searchaudit.model.errors import IncompleteError
+from searchaudit.model.observer import Observer
+
+_MAX_TOKENS = 128
+_BATCH = 32
+_WEIGHTS = ("onnx/model.onnx", "model.onnx")
+
+
+class OnnxEncoder:
+    """Mean-pooled, normalised embeddings."""
+
+    def __init__(self, model: str, observer: Observer) -> None:
+        os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+        import onnxruntime
+        from tokenizers import Tokenizer
+
+        self._observer = observer
+        try:
+            weights, tokenizer = _model_files(model, observer)
+            self._session = onnxruntime.InferenceSession(
+                str(weights), providers=["CPUExecutionProvider"]
+            )
+            self._tokenizer = Tokenizer.from_file(str(tokenizer))
+        except Exception as error:  # these libraries raise bare Exceptions of many kinds
+            raise IncompleteError(
+                f"The embedding model '{model}' could not be loaded ({type(error).__name__}).",
+                "Check the network, or set `model` to a folder that holds model.onnx and "
+                "tokenizer.json. To go on without a model, use --engine keyword and "
+                "--judge rules (for the demo, --offline).",
+            ) from error
+        self._tokenizer.no_padding()
+        self._tokenizer.enable_truncation(_MAX_TOKENS)
+        self._input_names = {entry.name for entry in self._session.get_inputs()}
+        with weights.open("rb") as file:
+            weights_digest = file_digest(file, "sha256").hexdigest()[:12]
+        self.name = f"{'local' if Path(model).is_dir() else model}@{weights_digest}"
+        self._cache = VectorCache(weights_digest)
+
+    def encode_query(self, text: str) -> Vectors:
+        vector: Vectors = self._run([self._tokenizer.encode(text).ids])[0]
+        return vector
+
+    def encode(self, texts: Sequence[str]) -> Vectors:
+        distinct = list(dict.fromkeys(texts))
+        stored = self._cache.load(distinct)
+        missing = [text for text in distinct if text not in stored]
+        if missing:
+            self._observer.note(f"Embedding {len(missing):,} of {len(distinct):,} texts.")
+            self._embed_into(stored, missing)
+        flat = np.frombuffer(b"".join(stored[text] for text in texts), dtype=np.float32)
+        return flat.reshape(len(texts), -1 if texts else 0)
+
+    def _embed_into(self, stored: dict[str, bytes], texts: list[str]) -> None:
+        token_ids = {text: self._tokenizer.encode(text).ids for text in texts}
+
+        def length(text: str) -> int:
+            return len(token_ids[text])
+
+        with self._observer.progress("Embedding", len(texts)) as advance:
+            # Texts of one length need no padding, which is faster and keeps a vector
+            # independent of its batch.
+            for _, group in groupby(sorted(texts, key=length), key=length):
+                alike = list(group)
+                for start in range(0, len(alike), _BATCH):
+                    batch = alike[start : start + _BATCH]
+                    vectors = self._run([token_ids[text] for text in batch])
+                    fresh = {text: row.tobytes() for text, row in zip(batch, vectors, strict=True)}
+                    self._cache.store(fresh.items())
+                    stored.update(fresh)
+                    advance(len(batch))
+
+    def _run(self, token_ids: list[list[int]]) -> Vectors:
+        ids = np.array(token_ids, dtype=np.int64)
+        inputs = {
+            "input_ids": ids,
+            "attention_mask": np.ones_like(ids),
+            "token_type_ids": np.zeros_like(ids),
+        }
+        tokens = self._session.run(None, {name: inputs[name] for name in self._input_names})[0]
+        pooled = tokens.mean(axis=1)
+        return np.asarray(pooled / np.linalg.norm(pooled, axis=1, keepdims=True), np.float32)
+
+
+def _model_files(model: str, observer: Observer) -> tuple[Path, Path]:
+    folder = Path(model)
+    if folder.is_dir():
+        present = (folder / name for name in _WEIGHTS if (folder / name).is_file())
+        return next(present, folder / _WEIGHTS[0]), folder / "tokenizer.json"
+
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
+    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+
+    logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
+
+    def fetch(name: str) -> Path:
+        if isinstance(cached := try_to_load_from_cache(model, name), str):
+            return Path(cached)
+        with observer.progress(f"Downloading {model}"):
+            return Path(hf_hub_download(model, name))
+
+    return fetch(_WEIGHTS[0]), fetch("tokenizer.json")

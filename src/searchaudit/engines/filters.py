@@ -1,0 +1,92 @@
+"""Filters as price bounds and facets, which memory and SQL can both apply."""
+
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+
+from searchaudit.language.facts import FactReader, Facts
+from searchaudit.language.vocabulary import Vocabulary
+from searchaudit.model.product import Product
+from searchaudit.model.query import Constraints
+
+_SUITS = {
+    "unisex": ("men", "women"),
+    "kids": ("boys", "girls"),
+    "boys": ("kids",),
+    "girls": ("kids",),
+}
+
+
+@lru_cache(maxsize=1 << 17)
+def facets(facts: Facts) -> frozenset[str]:
+    """A product's enrichment, such as "color:navy" and "color:blue"."""
+    vocabulary = facts.vocabulary
+    lexicon = vocabulary.lexicon
+    product = facts.product
+    families = (family for color in facts.colors for family in lexicon.color_families[color])
+    values: dict[str, Iterable[str]] = {
+        "color": (*facts.colors, *families, *map(lexicon.name, product.all_colors)),
+        "material": (
+            *facts.materials,
+            *(lexicon.material_families[name] for name in facts.materials),
+            lexicon.name(product.material),
+        ),
+        "brand": [lexicon.name(product.brand)],
+        "gender": (facts.gender, *_SUITS.get(facts.gender, ())),
+        "size": (size.value for text in product.sizes for size in vocabulary.sizes.parse(text)),
+        "category": (lexicon.name(product.category), *facts.category.terms, *facts.title.head),
+        "term": facts.title.terms,
+    }
+    return frozenset(f"{kind}:{name}" for kind, names in values.items() for name in names if name)
+
+
+class Filter:
+    """A product needs one facet of each `required` set, and not all of any `banned` set."""
+
+    def __init__(self, constraints: Iterable[Constraints], facts: FactReader) -> None:
+        given = list(constraints)
+        self._facts = facts
+        self.max_price = min((c.max_price for c in given if c.max_price is not None), default=None)
+        self.min_price = max((c.min_price for c in given if c.min_price is not None), default=None)
+        self.available = next((c.available for c in given if c.available is not None), None)
+        self.required = [names for c in given for names in _required(c, facts.vocabulary) if names]
+        self.banned = [names for c in given for names in _banned(c, facts.vocabulary) if names]
+
+    def __bool__(self) -> bool:
+        bounds = (self.max_price, self.min_price, self.available)
+        return bool(self.required or self.banned) or any(bound is not None for bound in bounds)
+
+    def allows(self, product: Product) -> bool:
+        """An unknown price cannot meet a budget; unknown stock is given the benefit of the doubt."""
+        price = product.price
+        if self.max_price is not None and (price is None or price > self.max_price):
+            return False
+        if self.min_price is not None and (product.price_max or price or -1) < self.min_price:
+            return False
+        if self.available is not None and product.available is (not self.available):
+            return False
+        if not (self.required or self.banned):
+            return True
+        has = facets(self._facts.of(product))
+        return all(has & names for names in self.required) and not any(
+            map(has.issuperset, self.banned)
+        )
+
+
+def _required(asked: Constraints, vocabulary: Vocabulary) -> Iterator[set[str]]:
+    lexicon = vocabulary.lexicon
+    yield {f"color:{lexicon.color_named(color)}" for color in asked.colors}
+    yield {f"material:{lexicon.name(material)}" for material in asked.materials}
+    yield {f"brand:{lexicon.name(brand)}" for brand in asked.brands}
+    yield {f"category:{lexicon.name(category)}" for category in asked.categories}
+    yield {f"size:{size.value}" for text in asked.sizes for size in vocabulary.sizes.parse(text)}
+    if asked.gender:
+        yield {f"gender:{lexicon.gender_named(asked.gender)}"}
+
+
+def _banned(asked: Constraints, vocabulary: Vocabulary) -> Iterator[set[str]]:
+    lexicon = vocabulary.lexicon
+    yield from ({f"color:{lexicon.color_named(color)}"} for color in asked.excluded_colors)
+    yield from ({f"brand:{lexicon.name(brand)}"} for brand in asked.excluded_brands)
+    for phrase in asked.excluded_terms:
+        yield {f"term:{term}" for term in lexicon.terms(phrase)}
+        yield {f"material:{lexicon.name(phrase)}"}

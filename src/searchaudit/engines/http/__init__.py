@@ -1,0 +1,1 @@
+"""Any HTTP search API as an engine."""
