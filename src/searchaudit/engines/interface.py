@@ -15,10 +15,14 @@ class SearchFailure(Exception):
 
 
 class Engine(ABC):
-    """`concurrency` searches may run at once. `warnings` go into the report."""
+    """`concurrency` searches may run at once. `warnings` go into the report.
+
+    `endpoint` is a hash of where a live engine's requests go; only such engines are resumed.
+    """
 
     info: EngineInfo
     concurrency = 1
+    endpoint = ""
     warnings: tuple[str, ...] = ()
 
     @abstractmethod

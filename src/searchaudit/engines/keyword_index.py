@@ -76,13 +76,6 @@ class KeywordIndex:
         any_phrases = (_all_or_any(Occur.Should, map(phrase, group)) for group in groups)
         return self._top(_all_or_any(Occur.Must, any_phrases), limit)
 
-    def has(self, phrase: str) -> bool:
-        """Whether any product has each of the phrase's words."""
-        return all(
-            self._searcher.doc_freq("name", term) or self._searcher.doc_freq("description", term)
-            for term in self._analyzer.analyze(phrase)
-        )
-
     def _in_fields(self, term: str) -> tuple[TantivyQuery, TantivyQuery]:
         name, description = (
             TantivyQuery.term_query(self._schema, field, term, "freq")

@@ -30,7 +30,7 @@ _SUFFIXES = (".json", ".jsonl", ".ndjson", ".gz", ".csv", ".tsv", ".xlsx")
 def read_snapshots(path: Path, options: ReadOptions, log: ReadLog) -> list[Snapshot]:
     reader = SnapshotReader(options.currency, options.decimal)
     snapshots: list[Snapshot] = []
-    for file in _files(path) if path.is_dir() else [path]:
+    for file in snapshot_files(path):
         source = Source(file, options.encoding)
         if source.kind == "json" or ".json" in file.name.lower():
             snapshots += reader.read_file(source)
@@ -42,7 +42,10 @@ def read_snapshots(path: Path, options: ReadOptions, log: ReadLog) -> list[Snaps
     return snapshots
 
 
-def _files(folder: Path) -> list[Path]:
+def snapshot_files(folder: Path) -> list[Path]:
+    """The snapshot files in a folder, in natural order; a file stands for itself."""
+    if not folder.is_dir():
+        return [folder]
     if any(folder.glob(f"*{UNFINISHED_SUFFIX}")):
         problem = "The capture in this folder is unfinished."
         raise InputError(problem, "Run the same command again to finish it.", folder)

@@ -21,7 +21,7 @@ class Facts:
 
     def __init__(self, product: Product, reader: "FactReader") -> None:
         self.product = product
-        self._reader = reader
+        self.reader = reader
         self.vocabulary = reader.vocabulary
         self._lexicon = reader.vocabulary.lexicon
         self.title: Title = reader.title(product.title, product.brand)
@@ -41,13 +41,29 @@ class Facts:
         return tokens(self._lexicon, self.product.description)
 
     @cached_property
+    def lead(self) -> Title:
+        """The description's first sentence, read as a title."""
+        return self.reader.title(
+            self.product.description[:160].partition(". ")[0], self.product.brand
+        )
+
+    @cached_property
+    def colorless_name(self) -> frozenset[str]:
+        """The title's terms less its colours, which a product's colourways share."""
+        lexicon = self._lexicon
+        own = lexicon.terms(" ".join((*self.product.colors, *self.title.colors)))
+        return self.title.terms.difference(
+            own, lexicon.color_families, lexicon.grammar["stop"], ",&"
+        )
+
+    @cached_property
     def all_terms(self) -> frozenset[str]:
         return self.terms.union(self.description)
 
     @cached_property
     def stems(self) -> frozenset[str]:
         """Stems of all the text, so that "striped" is found in "stripes"."""
-        return frozenset(map(self._reader.stem, self.all_terms))
+        return frozenset(map(self.reader.stem, self.all_terms))
 
     @cached_property
     def run_together(self) -> str:
@@ -57,7 +73,7 @@ class Facts:
     def mentions(self, term: str) -> bool:
         return (
             term in self.title.terms
-            or self._reader.stem(term) in self.stems
+            or self.reader.stem(term) in self.stems
             or (len(term) > 3 and term in self.run_together)
         )
 
@@ -77,7 +93,7 @@ class Facts:
     @cached_property
     def gender(self) -> str:
         tags = ", ".join(self.product.tags)
-        named = self._reader.gender
+        named = self.reader.gender
         return (
             named(self.product.gender) or self.category.gender or self.title.gender or named(tags)
         )
@@ -85,22 +101,22 @@ class Facts:
     @cached_property
     def colors(self) -> tuple[str, ...]:
         """Known colours from the fields and the title, or else those stated in the description."""
-        named = self._reader.colors(self.product.all_colors)
+        named = self.reader.colors(self.product.all_colors)
         found = tuple(dict.fromkeys(filter(None, (*named, *self.title.colors))))
-        return found or tuple(filter(None, self._reader.colors(self._stated("color_labels"))))
+        return found or tuple(filter(None, self.reader.colors(self._stated("color_labels"))))
 
     @cached_property
     def materials(self) -> tuple[str, ...]:
         """What the product is made of: its field, its title, or a stated composition."""
         stated = (*_COMPOSITION.findall(self.product.description), *self._stated("material_labels"))
         texts = (self.product.material, *stated)
-        found = (name for text in texts for name in self._reader.materials(text))
+        found = (name for text in texts for name in self.reader.materials(text))
         return tuple(dict.fromkeys((*self.title.materials, *found)))
 
     @cached_property
     def mentioned_materials(self) -> tuple[str, ...]:
         product = self.product
-        return self._reader.materials(", ".join((product.description, *product.tags)))
+        return self.reader.materials(", ".join((product.description, *product.tags)))
 
     def _stated(self, labels: str) -> tuple[str, ...]:
         """What follows a label such as "Colour:" in the description."""

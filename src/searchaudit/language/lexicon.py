@@ -103,6 +103,19 @@ class Lexicon:
                     return word[: -len(ending)] + str(replacement)
         return word
 
+    def plural(self, term: str) -> str:
+        """The plural of a term; a term that is plural already stays as it is."""
+        irregular = [word for word, singular in self._irregular.items() if singular == term]
+        for ending, replacement in self.data["plurals"]["endings"]:
+            is_vowel_y = replacement == "y" and term[-2:-1] in "aeiou"
+            if (
+                ending != replacement
+                and term.endswith(replacement)
+                and not (irregular or is_vowel_y)
+            ):
+                return term.removesuffix(replacement) + str(ending)
+        return irregular[0] if irregular else term
+
     def terms(self, text: str) -> list[str]:
         return list(map(self.term, words(text)))
 

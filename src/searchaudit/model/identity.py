@@ -81,7 +81,7 @@ def title_overlap(first: str, second: str) -> float:
     return len(ours & theirs) / max(1, min(len(ours), len(theirs)))
 
 
-def _names(product: Product) -> Iterator[str]:
+def known_names(product: Product) -> Iterator[str]:
     """Everything but the id that may name a product, most specific first."""
     yield product.sku
     for variant in product.variants:
@@ -113,7 +113,7 @@ class ProductIndex:
         if self._other_names is None:
             names: dict[str, Product | None] = {}
             for product in self.by_id.values():
-                for other in filter(None, _names(product)):
+                for other in filter(None, known_names(product)):
                     if names.setdefault(other.casefold(), product) is not product:
                         names[other.casefold()] = None
             self._other_names = names
@@ -136,7 +136,7 @@ class ProductIndex:
         """The product that a search result shows."""
         if not self.by_id:
             return None
-        for name in (stable_id(hit), *filter(None, _names(hit))):
+        for name in (stable_id(hit), *filter(None, known_names(hit))):
             for product in self._candidates(name):
                 # Two id systems can collide; titles with no word in common give that away.
                 if product and title_overlap(product.title, hit.title) > 0:

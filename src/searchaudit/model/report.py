@@ -81,14 +81,14 @@ class Fix(Struct, frozen=True):
 
 
 class FamilyResult(Struct, frozen=True):
-    """How one family of probes did."""
+    """How one family of probes did. It is `skipped` where the surface cannot support it."""
 
     label: str
     passed: int
     failed: int
     undecided: int
     retired: int
-    skipped: int
+    skipped: bool
     pass_rate: Estimate
 
 

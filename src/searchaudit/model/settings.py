@@ -133,6 +133,7 @@ class GateSettings(Section):
     latency_floor_ms: float = Field(100, ge=0)
     max_error_rate: Share = 0.01
     max_evidence_loss: Share = 0.1
+    max_lost_products: int = Field(2, ge=0)
     backends: list[str] = []
     must_pass: list[str] = []
     minimum: dict[str, float] = {}

@@ -44,10 +44,12 @@ class HttpEngine(Engine):
         self._settings = settings = with_preset(given)
         self._secrets = Secrets(environment)
         self._template = RequestTemplate(settings, self._secrets)
-        self._mapping = ResponseMapping(settings)
+        self.mapping = ResponseMapping(settings)
         self._transport = Transport(settings)
         self._pages = _MOST_PAGES if self._template.uses("page", "offset", "cursor") else 1
         self.concurrency = settings.concurrency
+        blank = self._template.build("", 1, 0, 0, "", Constraints())
+        self.endpoint = digest(self._secrets.mask(f"{blank.url} {blank.content!r}"))
         self.info = EngineInfo(
             type=settings.preset or "http",
             surface=settings.surface,
@@ -66,12 +68,6 @@ class HttpEngine(Engine):
             for key, value in stated.items()
             if not is_secret_name(key)
         }
-
-    @property
-    def endpoint(self) -> str:
-        """A hash of where requests really go, which an environment variable can change."""
-        request = self._template.build("", 1, 0, 0, "", Constraints())
-        return digest(self._secrets.mask(f"{request.url} {request.content!r}"))
 
     def close(self) -> None:
         self._transport.close()
@@ -179,7 +175,7 @@ class HttpEngine(Engine):
             )
         if document is _BROKEN:
             raise Retryable("the answer is not valid JSON")
-        return self._mapping.read(document, reply.headers.get(self._settings.total_header, ""))
+        return self.mapping.read(document, reply.headers.get(self._settings.total_header, ""))
 
 
 def _parse(text: str) -> Any:

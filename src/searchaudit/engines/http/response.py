@@ -88,6 +88,7 @@ class ResponseMapping:
         signals = ("hits", "record", "total", "backend", "relaxed", "redirect", "error", "cursor")
         written = {name: text for name in signals if (text := getattr(settings, name))}
         written |= {f"fields.{field}": text for field, text in self._fields.items()}
+        self._found_hits: str | None = None
         self._paths = {}
         for name, text in written.items():
             try:
@@ -99,6 +100,10 @@ class ResponseMapping:
                 ) from error
         mapped = {field: f"mapped {field}" for field in self._fields}
         self._reader = ProductReader(mapped, settings.price_unit, settings.currency)
+
+    def worked_out(self) -> dict[str, Any]:
+        """The settings that pin down what was recognised in the last answer."""
+        return {"hits": self._found_hits} if self._found_hits else {}
 
     def _get(self, name: str, document: Any) -> Any:
         if name in self._paths:
@@ -159,6 +164,7 @@ class ResponseMapping:
                 and jmespath.search(other, document)
             ):
                 raise _unmapped(f"`hits` ({path}) matches nothing inside the results", document)
+        self._found_hits = path
         products = [self._product(hit) for hit in hits]
         for field in {"id", "title"} & self._fields.keys():
             if products and not any(getattr(product, field) for product in products):

@@ -1,0 +1,1 @@
+"""Snapshots to report: causes, fix list, comparison and gate. No I/O."""

@@ -1,0 +1,180 @@
+"""What a reader must know before trusting a number."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from searchaudit.audit.context import Context
+from searchaudit.audit.joining import POOR_JOIN, Join
+from searchaudit.language.text import count_of, quoted, shorten
+from searchaudit.model.corpus import LabelSource
+from searchaudit.model.product import Product
+from searchaudit.model.query import NO_CONSTRAINTS, Query
+from searchaudit.model.report import CatalogHealth, EngineReport
+from searchaudit.model.snapshot import EngineInfo, Snapshot
+
+_FEW_QUERIES = 50
+_PRODUCTS_PER_SLOT = 50
+_DEAD_CHANNEL = 0.95
+_FEWEST_FOR_CHANNELS = 3
+BLINDS = {
+    "price": "the price check",
+    "colour": "the colour check, except where titles name the colour",
+    "brand": "the brand check",
+    "stock": "the stock check",
+}
+
+
+def catalog_health(products: Sequence[Product], full: bool) -> CatalogHealth:
+    missing = {
+        "price": sum(product.price is None for product in products),
+        "colour": sum(not product.all_colors for product in products),
+        "brand": sum(not product.brand for product in products),
+        "stock": sum(product.available is None for product in products),
+    }
+    total = len(products)
+    sold_out = sum(product.available is False for product in products)
+    return CatalogHealth(
+        total, {name: n / total for name, n in missing.items()}, sold_out / total, full
+    )
+
+
+def health_notes(health: CatalogHealth) -> list[str]:
+    return [
+        f"{share:.{0 if 0.01 < share < 0.99 or share == 1 else 1}%} of products have no {field}. "
+        f"For them, that blinds {BLINDS[field]}."
+        for field, share in health.missing.items()
+        if share
+    ] or ["Every product has a price, colour, brand and stock."]
+
+
+def engine_notes(info: EngineInfo, snapshots: Sequence[Snapshot], judge: str) -> Iterator[str]:
+    if info.caveat:
+        yield info.caveat
+    if handed := sum(snapshot.filters != NO_CONSTRAINTS for snapshot in snapshots):
+        yield (
+            f"It was handed filters on {count_of(handed, 'query', 'queries')}, so its compliance "
+            "with those is true by construction."
+        )
+    if "parser" in info.shares:
+        yield "It shares the audit's query parser, so its constraint scores are favoured, and true by construction for budgets."
+    if "model" in info.shares and judge == "model":
+        yield "It shares an embedding model with the judge, so its topic score is favoured."
+
+
+def dead_channels(name: str, snapshots: Sequence[Snapshot]) -> Iterator[str]:
+    answered = [
+        snapshot.channels for snapshot in snapshots if snapshot.results and snapshot.channels
+    ]
+    if len(answered) < _FEWEST_FOR_CHANNELS:
+        return
+    for half in answered[0]:
+        own = [channels[half] for channels in answered if half in channels]
+        if sum(not channel.found for channel in own) >= len(own) * _DEAD_CHANNEL:
+            yield f"Dead channel in '{name}': its {half} half finds nothing."
+        elif sum(channel.same_page for channel in own) >= len(own) * _DEAD_CHANNEL:
+            yield f"Dead channel in '{name}': its results equal those of its {half} half alone."
+
+
+def join_warnings(joins: Mapping[str, Join]) -> Iterator[str]:
+    for name, join in joins.items():
+        if join.joined_share < POOR_JOIN:
+            yield (
+                f"Poor join: only {join.joined_share:.0%} of the products that '{name}' shows match "
+                "the catalog by id, SKU, handle or URL. Check that both are of the same shop, or "
+                "map the id."
+            )
+    stale = [join for join in joins.values() if join.stale_prices or join.stale_stock]
+    if stale:
+        join = stale[0]
+        shares = {"price": join.stale_prices, "stock": join.stale_stock}
+        what = " and ".join(
+            f"the {field} of {share:.0%}" for field, share in shares.items() if share
+        )
+        in_cents = " (its prices are 100 times the shop's: try --price-unit cents)" * (
+            90 < join.price_ratio < 110
+        )
+        yield (
+            f"The shop and the catalog disagree on {what} of the products shown. The export may be "
+            f"stale or in another unit{in_cents}. The shop's values were used, and causes that "
+            "rest on the export's are held back."
+        )
+
+
+def size_warnings(engines: Mapping[str, EngineReport], products: int, k: int) -> Iterator[str]:
+    queries = min(
+        engine.counts["traffic"] or engine.counts["probes"] for engine in engines.values()
+    )
+    if queries < _FEW_QUERIES:
+        yield (
+            f"The query set is too small to tell engines or releases apart: {queries}, where "
+            f"{_FEW_QUERIES} or more are needed. Expect wide intervals."
+        )
+    if 0 < products < k * _PRODUCTS_PER_SLOT and any(e.info.reference for e in engines.values()):
+        yield (
+            f"The corpus is too small to tell engines apart: with {count_of(products, 'product')} "
+            f"and k = {k}, almost any engine finds the right ones."
+        )
+    for name, engine in engines.items():
+        if engine.counts["zero"] == engine.counts["queries"] > 2:
+            yield f"Every search on '{name}' found nothing. Check its index and settings."
+
+
+def label_warnings(
+    queries: Sequence[Query], source: LabelSource, context: Context, joins: Mapping[str, Join]
+) -> Iterator[str]:
+    if source == "snapshots":
+        yield (
+            "The labels were taken from snapshots: labelled metrics measure agreement with the "
+            "engine that made them, not relevance."
+        )
+    unmatched, breaking, total = [], [], 0
+    for query in queries:
+        for name, grade in query.labels(context.relevant_grade).items():
+            total += 1
+            product = context.catalog.named(name) or next(
+                filter(None, (j.find(name) for j in joins.values())), None
+            )
+            if product is None:
+                unmatched.append(name)
+            elif grade >= context.relevant_grade and (
+                why := _broken_constraint(query, product, context)
+            ):
+                breaking.append(f"'{shorten(product.title, 40)}' {why}, for '{query.text}'")
+    if unmatched and (context.catalog.by_id or len(unmatched) == total):
+        yield (
+            f"{len(unmatched):,} of {count_of(total, 'label')} match no product, such as "
+            f"{quoted(sorted(set(unmatched))[:3])}. They count as never found."
+        )
+    if breaking:
+        yield (
+            f"Labels that break their own query's constraints: {len(breaking):,}. "
+            f"{'; '.join(sorted(breaking)[:3])}."
+        )
+
+
+def _broken_constraint(query: Query, product: Product, context: Context) -> str:
+    why = context.examiner(query).examine(context.facts.of(product))[1]
+    asked = (c for c in why if c != "topic" and (c != "stock" or query.constraints.available))
+    return next((why[check] for check in asked), "")
+
+
+def judged_warnings(engines: Mapping[str, EngineReport], k: int) -> Iterator[str]:
+    """Unlabelled results count as misses, which punishes an engine that finds new things."""
+    values = {
+        name: [
+            engine.metrics[f"{metric}@{k}"].value or 0
+            for metric in ("judged", "ndcg", "ndcg_judged")
+        ]
+        for name, engine in engines.items()
+        if f"ndcg_judged@{k}" in engine.metrics
+    }
+    if len(values) < 2:
+        return
+    most, least = (pick(values, key=lambda name: values[name][0]) for pick in (max, min))
+    if values[most][0] - values[least][0] >= 0.05:
+        judged, ndcg, condensed = zip(values[most], values[least], strict=True)
+        yield (
+            f"judged@{k} differs: {judged[0]:.0%} of the results of '{most}' have a label, and "
+            f"{judged[1]:.0%} of those of '{least}'. nDCG counts unlabelled results as irrelevant, "
+            f"so it favours '{most}' ({ndcg[0]:.2f} to {ndcg[1]:.2f}). With unlabelled results "
+            f"removed, it is {condensed[0]:.2f} to {condensed[1]:.2f}."
+        )

@@ -1,0 +1,36 @@
+"""Do the colourways of one product fill most of the page?"""
+
+from collections import defaultdict
+
+from searchaudit.checks.interface import Search, SearchCheck
+from searchaudit.language.facts import Facts
+from searchaudit.language.text import shorten
+from searchaudit.model.row import Issue
+
+_FEWEST = 4
+
+
+def _inspect(search: Search) -> Issue | None:
+    if len(search.hits) < _FEWEST:
+        return None
+    groups: dict[tuple[frozenset[str], str, float | None], list[Facts]] = defaultdict(list)
+    for facts in search.facts:
+        groups[facts.colorless_name, facts.brand, facts.product.price].append(facts)
+    (name, _, _), largest = max(groups.items(), key=lambda group: len(group[1]))
+    if len(largest) < max(_FEWEST, len(search.hits) // 2 + 1):
+        return None
+    colorways = {(facts.product.colors, facts.title.colors) for facts in largest}
+    # A shopper who names the product wants its colourways.
+    if len(colorways) < _FEWEST - 1 or name.issubset(search.ask.intent.topic.split()):
+        return None
+    title = shorten(largest[0].product.title)
+    evidence = f"gives {len(largest)} of {len(search.hits)} slots to colourways of '{title}'"
+    return Issue("colorways", "medium", evidence, (len(largest) - 1) / len(search.hits) / 2)
+
+
+CHECK = SearchCheck(
+    "colorways",
+    problem="One product's colourways fill the page",
+    action="Group colourways into one result with swatches.",
+    inspect=_inspect,
+)

@@ -1,0 +1,27 @@
+"""Are category or content pages shown as if they were products?"""
+
+from searchaudit.checks.interface import Search, SearchCheck
+from searchaudit.language.text import shorten
+from searchaudit.model.identity import is_listing_url
+from searchaudit.model.row import Issue
+
+
+def _inspect(search: Search) -> Issue | None:
+    pages = [
+        (slot, hit)
+        for slot, hit in enumerate(search.hits, 1)
+        if hit.price is None and hit.url and not hit.catalog_id and is_listing_url(hit.url)
+    ]
+    if not pages:
+        return None
+    slot, hit = pages[0]
+    evidence = f"shows a category or content page as a product: #{slot} '{shorten(hit.title)}'"
+    return Issue("non_products", "medium", evidence, len(pages) / len(search.hits))
+
+
+CHECK = SearchCheck(
+    "non_products",
+    problem="Pages that are not products appear among the results",
+    action="Keep category and content pages out of the product index.",
+    inspect=_inspect,
+)

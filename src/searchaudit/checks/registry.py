@@ -1,0 +1,49 @@
+"""Every check, in the order in which its verdicts and findings are shown."""
+
+from searchaudit.checks import (
+    brand,
+    color,
+    colorways,
+    duplicates,
+    exclusion,
+    gender,
+    material,
+    must_have,
+    non_products,
+    price,
+    relaxation,
+    size,
+    slow,
+    stock,
+    thin_results,
+    topic,
+    unexpected_results,
+    zero_results,
+)
+from searchaudit.checks.interface import ProductCheck, SearchCheck
+
+PRODUCT_CHECKS = (
+    topic.CHECK,
+    price.CHECK,
+    color.CHECK,
+    brand.CHECK,
+    material.CHECK,
+    size.CHECK,
+    gender.CHECK,
+    exclusion.CHECK,
+    stock.CHECK,
+)
+SEARCH_CHECKS = (
+    zero_results.CHECK,
+    unexpected_results.CHECK,
+    must_have.CHECK,
+    thin_results.CHECK,
+    duplicates.CHECK,
+    colorways.CHECK,
+    non_products.CHECK,
+    slow.CHECK,
+    relaxation.CHECK,
+)
+CHECKS: dict[str, ProductCheck | SearchCheck] = {
+    check.name: check for check in (*PRODUCT_CHECKS, *SEARCH_CHECKS)
+}

@@ -1,0 +1,1 @@
+"""Catalog to test queries whose right outcome is known."""

@@ -1,0 +1,83 @@
+"""A seeded set of probes of the size asked for, shared among the families."""
+
+import heapq
+from collections.abc import Collection, Iterator, Sequence
+from itertools import chain, islice, zip_longest
+
+from searchaudit.language.facts import FactReader
+from searchaudit.language.intent import QueryReader
+from searchaudit.model.product import Product
+from searchaudit.model.query import Probe, Query
+from searchaudit.probes.families import FAMILIES
+from searchaudit.probes.from_catalog import CatalogProbes, probe_query
+from searchaudit.probes.honesty import Absences
+from searchaudit.probes.shelves import Shelves
+from searchaudit.probes.variations import Variations
+
+_BUSIEST = 5
+_PLAIN_FAMILIES = ("color", "brand_type", "gender")
+
+
+def generate_probes(
+    products: Sequence[Product],
+    traffic: Sequence[Query],
+    count: int,
+    facts: FactReader,
+    reader: QueryReader,
+    seed: int,
+    skipped: Collection[str] = (),
+) -> list[Query]:
+    """A family that runs out leaves its share to the others; a small catalog may give fewer."""
+    catalog = CatalogProbes(products, Shelves(products, facts, seed), reader)
+    variations = Variations(facts.vocabulary, reader, seed)
+    absences = Absences(products, facts.vocabulary.lexicon, seed)
+    searched = (query for query in traffic if not (query.expect_empty or query.filters.stated()))
+    busiest = sorted(searched, key=lambda query: (-(query.volume or 0), query.key))[:_BUSIEST]
+    chosen: dict[str, Query] = {}
+    taken = {query.text for query in traffic}
+
+    def varied(family: str) -> Iterator[list[Query]]:
+        special = catalog.of_family("plain") if family in ("units", "accents") else iter(())
+        if family == "accents":
+            special = islice((query for query in special if not query.text.isascii()), 3)
+        usual = zip_longest(*(catalog.of_family(n) for n in _PLAIN_FAMILIES if n not in skipped))
+        for plain in chain(busiest, special, filter(None, chain.from_iterable(usual))):
+            plain = chosen.get(plain.text, plain)
+            text = variations.writers[family](plain.text)
+            if text and text != plain.text and (plain.text not in taken or plain in busiest):
+                source = plain.probe or Probe(family)
+                probe = Probe(family, source.product, source.price, plain.text, plain.key)
+                variant = probe_query(
+                    text, probe, plain.constraints, "".join(plain.tags[:1]) * bool(plain.probe)
+                )
+                yield [variant] if plain in busiest or plain.text in chosen else [plain, variant]
+
+    def batches(family: str) -> Iterator[list[Query]]:
+        if family in variations.writers:
+            return varied(family)
+        if FAMILIES[family].group == "honesty":
+            texts = absences.nonsense() if family == "nonsense" else absences.not_carried()
+            return ([probe_query(text, Probe(family))] for text in texts)
+        return ([query] for query in catalog.of_family(family))
+
+    sources = {
+        name: batches(name) for name, f in FAMILIES.items() if f.weight and name not in skipped
+    }
+    sizes = dict.fromkeys(FAMILIES, 0)
+    turns = [(0.0, place, name) for place, name in enumerate(sources)]
+    while turns and len(chosen) < count:
+        _, place, name = heapq.heappop(turns)
+        for batch in sources[name]:
+            is_new = not any(query.text in chosen or query.text in taken for query in batch)
+            if is_new and len(chosen) + len(batch) <= count:
+                for query in batch:
+                    chosen[query.text] = query
+                    sizes[query.probe.family if query.probe else name] += 1
+                # Made-up words never run out, but a hundred of them say no more than thirty.
+                if FAMILIES[name].group != "honesty" or sizes[name] <= count // 10:
+                    heapq.heappush(turns, (sizes[name] / FAMILIES[name].weight, place, name))
+                break
+    order = list(FAMILIES)
+    return sorted(
+        chosen.values(), key=lambda query: order.index(query.probe.family) if query.probe else 0
+    )

@@ -1,0 +1,47 @@
+"""Searches that should find nothing: nonsense, and names that the shop does not carry."""
+
+from collections.abc import Iterator, Sequence
+from random import Random
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from searchaudit.language.lexicon import Lexicon, entries
+from searchaudit.language.text import words
+from searchaudit.model.product import Product
+
+_TRIES = 500
+
+
+class Absences:
+    """Keeps clear of every catalog word, so that typo tolerance cannot fairly match."""
+
+    def __init__(self, products: Sequence[Product], lexicon: Lexicon, seed: int) -> None:
+        self._lexicon = lexicon
+        self._seed = seed
+        texts = (
+            text
+            for p in products
+            for text in (p.title, p.brand, p.category, p.description, *p.tags)
+        )
+        self._words = sorted(set(words(" ".join(set(" ".join(texts).split())))))
+
+    def _is_absent(self, word: str) -> bool:
+        near = process.extractOne(word, self._words, scorer=OSA.distance, score_cutoff=2)
+        return near is None and not any(known.startswith(word[:5]) for known in self._words)
+
+    def nonsense(self) -> Iterator[str]:
+        random = Random(f"{self._seed} nonsense")
+        typed = ("".join(random.choices("bcdfghjkpqvwxz", k=8)) for _ in range(_TRIES))
+        return filter(self._is_absent, typed)
+
+    def not_carried(self) -> Iterator[str]:
+        """Real goods that the catalog never mentions, in turn with made-up brand names."""
+        random = Random(f"{self._seed} names")
+        kinds = [entries(kind) for kind in entries(self._lexicon.data["more_types"]["alone"], ";")]
+        goods = [names[0] for names in kinds if len(names) == 1 and names[0].isalpha()]
+        random.shuffle(goods)
+        for _ in range(_TRIES):
+            made_up = "".join(random.choice("vzkrmnlt") + random.choice("aeiou") for _ in range(4))
+            yield from filter(self._is_absent, [made_up + "x", *goods[-1:]])
+            del goods[-1:]

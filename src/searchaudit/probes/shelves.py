@@ -1,0 +1,52 @@
+"""The buyable products that probes are written from, grouped by what they are."""
+
+import heapq
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from hashlib import sha256
+
+from searchaudit.language.facts import FactReader, Facts
+from searchaudit.language.text import WORD_PATTERN
+from searchaudit.model.product import Product
+
+_MOST_PRODUCTS = 20_000
+# Below 1, so that small categories get more than their share and large ones still get most.
+_SIZE_POWER = 0.8
+_WORD = re.compile(WORD_PATTERN)
+
+
+class Shelves:
+    """A shelf holds the products that share a type phrase, in a seeded order."""
+
+    def __init__(self, products: Sequence[Product], facts: FactReader, seed: int) -> None:
+        buyable = (product for product in products if product.available is not False)
+        chosen = sorted(buyable, key=lambda p: sha256(f"{seed} {p.id}".encode()).digest())
+        self.shelves: dict[str, list[Facts]] = defaultdict(list)
+        for product in chosen[:_MOST_PRODUCTS]:
+            about = facts.of(product)
+            self.shelves[about.title.head_phrase or about.category.head_phrase].append(about)
+
+    def spread(self) -> Iterator[tuple[Facts, list[Facts]]]:
+        """Every product once, with its shelf, taking turns among the shelves."""
+        turns = [(1 / len(shelf) ** _SIZE_POWER, name, 0) for name, shelf in self.shelves.items()]
+        heapq.heapify(turns)
+        while turns:
+            _, name, taken = heapq.heappop(turns)
+            shelf = self.shelves[name]
+            yield shelf[taken], shelf if name else []
+            if taken + 1 < len(shelf):
+                heapq.heappush(turns, ((taken + 2) / len(shelf) ** _SIZE_POWER, name, taken + 1))
+
+
+def type_as_written(facts: Facts) -> str:
+    """The product's type in the shop's own spelling: "t-shirt", "trousers"."""
+    lexicon = facts.vocabulary.lexicon
+    text = (facts.product.title if facts.title.head else facts.product.category).lower()
+    phrase = facts.title.head_phrase or facts.category.head_phrase
+    found, length = list(_WORD.finditer(text)), len(phrase.split())
+    for start in reversed(range(len(found) - length + 1) if phrase else ()):
+        written = text[found[start].start() : found[start + length - 1].end()]
+        if lexicon.name(written) == phrase:
+            return written
+    return ""
