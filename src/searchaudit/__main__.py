@@ -1,0 +1,5 @@
+"""Runs the command line as `python -m searchaudit`."""
+
+from searchaudit.cli.main import main
+
+main(prog_name="searchaudit")

@@ -1,0 +1,78 @@
+"""searchaudit audit"""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from searchaudit.cli import options
+
+if TYPE_CHECKING:
+    from searchaudit.model.report import Audit
+
+
+@click.command(short_help="Audit a search: what is broken, why, and what to fix first.")
+@options.snapshots
+@options.engines
+@click.option("--matrix", is_flag=True, help="Also run all four built-in engines.")
+@options.corpus
+@options.catalog
+@options.queries
+@options.labels
+@options.top
+@click.option(
+    "--probes", type=click.IntRange(0), metavar="N", help="Write N searches from the catalog."
+)
+@options.judge
+@options.k
+@options.relevant_grade
+@options.baseline
+@options.pair
+@click.option(
+    "--feedback",
+    type=options.PATH,
+    metavar="XLSX",
+    help="An earlier workbook that people filled in.",
+)
+@click.option("--history", type=options.PATH, metavar="DIR", help="Earlier reports, for the trend.")
+@options.formats
+@click.option(
+    "--out", type=options.PATH, metavar="DIR", help="By default, a new folder under reports/."
+)
+@click.option("--shop", metavar="NAME", help="The name on the report.")
+@click.option("--model", metavar="NAME", help="The embedding model: a hub name or a folder.")
+@click.option(
+    "--seed", type=click.IntRange(0), metavar="N", help="For probes and intervals; 0 unless set."
+)
+@options.file_options
+@options.config
+def audit(
+    config: Path | None, out: Path | None, matrix: bool, pairs: dict[str, str], **flags: Any
+) -> None:
+    """Run or read searches, judge them, and write a report.
+
+    \b
+    searchaudit audit --snapshots saved/
+    searchaudit audit --engine shop --catalog products.csv --probes 300
+    searchaudit audit --corpus corpus.json --engine keyword --engine hybrid
+    """
+    from searchaudit.cli.console import Console
+    from searchaudit.engines.registry import BUILT_IN
+    from searchaudit.workflow.auditing import Job, run
+    from searchaudit.workflow.configuration import load_settings
+    from searchaudit.workflow.saving import REPORTS_FOLDER, new_report_folder
+
+    if matrix:
+        flags["run"] = (*flags["run"], *BUILT_IN)
+    folder = out or new_report_folder()
+    job = Job(load_settings(config, flags), folder, out or REPORTS_FOLDER, pairs=pairs)
+    show(run(job, Console()), folder)
+
+
+def show(result: "Audit", folder: Path) -> None:
+    from searchaudit.cli.console import tell, width
+    from searchaudit.render.terminal import audit_text
+
+    tell(warnings=result.report.warnings)
+    click.echo(audit_text(result.report, width()))
+    click.echo(f"\nReport: {folder}")

@@ -1,0 +1,1 @@
+"""A made-up fashion shop, with a flawed search to audit."""

@@ -1,0 +1,1 @@
+"""Report to terminal, Markdown, XLSX, HTML, CSV and JUnit."""

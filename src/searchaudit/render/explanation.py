@@ -1,0 +1,71 @@
+"""How one query was read and judged."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from searchaudit.audit.findings import findings_of
+from searchaudit.checks.interface import Ask
+from searchaudit.language.money import format_price
+from searchaudit.language.text import shorten
+from searchaudit.model.row import Row
+from searchaudit.render.plain_text import wrap
+from searchaudit.render.wording import OUTCOMES
+
+
+def reading(ask: Ask) -> dict[str, Any]:
+    intent = ask.intent
+    return {
+        "query": intent.text,
+        "type": intent.kind,
+        "product_type": intent.type_phrase,
+        "made_for": sorted(intent.made_for),
+        "other_words": list(intent.words),
+        "corrections": dict(intent.corrections),
+        "cheap": intent.cheap,
+        "constraints": ask.constraints.stated(),
+    }
+
+
+def explanation_text(ask: Ask, rows: Sequence[Row], width: int) -> str:
+    parts = reading(ask)
+    constraints = parts.pop("constraints")
+    parts["corrections"] = [f"{typed} = {meant}" for typed, meant in ask.intent.corrections]
+    parts["cheap"] = "a preference, never a violation" * ask.intent.cheap
+    lines = []
+    for name, value in (parts | (constraints or {"constraints": "none"})).items():
+        text = ", ".join(value) if isinstance(value, list | tuple) else value
+        if text or text == 0.0 and name in constraints:
+            shown = (
+                f"{text:.15g}" if isinstance(text, float) else "yes" if text is True else str(text)
+            )
+            lines.append(wrap(shown, width, f"{name:<17}", " " * 17))
+    if ask.intent.vague or ask.intent.foreign:
+        lines.append(
+            "The topic of its results is unknown: it names no product type that we can read."
+        )
+    for row in rows:
+        lines += ["", *_results(row, width)]
+    return "\n".join(lines)
+
+
+def _results(row: Row, width: int) -> Iterator[str]:
+    yield wrap(
+        f"{row.engine}: {OUTCOMES[row.outcome]}"
+        + f" (relaxed: {', '.join(row.relaxed)})" * bool(row.relaxed),
+        width,
+    )
+    for slot, hit in enumerate(row.hits, 1):
+        price = f", {format_price(hit.price, hit.currency)}" if hit.price else ""
+        yield wrap(
+            f"{shorten(hit.title or hit.id, width - 20)}{price}", width, f"{slot:>3}. ", "     "
+        )
+        why = hit.why or {}
+        verdicts = (
+            f"{check} {verdict.upper() + f' ({why[check]})' if check in why else verdict}"
+            for check, verdict in hit.verdicts.items()
+        )
+        yield wrap(", ".join(verdicts), width, "     ", "     ")
+    for finding in findings_of(row):
+        yield wrap(f"{finding.evidence} {finding.cause} {finding.action}", width, "- ", "  ")
+    if row.outcome == "not_stocked" and row.cause:
+        yield wrap(row.cause.text, width, "- ", "  ")

@@ -1,0 +1,173 @@
+"""A report, or the gate's result, as Markdown."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from tabulate import tabulate
+
+from searchaudit.language.text import count_of, quoted
+from searchaudit.model.report import Comparison, Estimate, GateResult, Report
+from searchaudit.render import wording
+from searchaudit.render.plain_text import printable
+
+_MARKUP = re.compile(r"[\\`*\[\]|~]|(?<!\w)_|_(?!\w)|(?<=\w):(?=//)")
+_MOST_FIXES = 20
+_MOST_QUERIES = 15
+_SEGMENT_METRICS = (
+    "clean_search_rate",
+    "zero_result_rate",
+    "constraint_compliance",
+    "off_topic_rate",
+)
+
+
+def _text(text: str) -> str:
+    """A shop's text stays text: no links, images, HTML, mentions or table breaks."""
+    escaped = _MARKUP.sub(r"\\\g<0>", printable(text).replace("&", "&amp;")).replace("<", "&lt;")
+    return re.sub(r"(?<!\w)@(?=\w)", "@\u200b", escaped)
+
+
+def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    cells = [list(map(_text, row)) for row in rows]
+    return tabulate(cells, list(map(_text, header)), "github", disable_numparse=True)
+
+
+def _bullets(lines: Iterable[str]) -> str:
+    return "\n".join(f"- {_text(line)}" for line in lines)
+
+
+def _cell(metric: str, estimate: Estimate | None) -> str:
+    if not estimate or estimate.value is None:
+        return "-"
+    unknown = f", {estimate.unknown:.0%} unknown" if estimate.unknown else ""
+    return f"{wording.value_text(metric, estimate)} ({wording.range_text(metric, estimate)}, n={estimate.n}{unknown})"
+
+
+def report_markdown(report: Report) -> str:
+    return "\n\n".join(filter(None, _sections(report))) + "\n"
+
+
+def _sections(report: Report) -> Iterator[str]:
+    engine = report.engines[report.subject]
+    labels = [wording.engine_label(report, name) for name in report.engines]
+    yield f"# {_text(wording.title(report))}"
+    yield _text(wording.scope(report))
+    yield _text(" ".join(wording.verdict(report)))
+    yield _bullets(f"Warning: {warning}" for warning in report.warnings)
+    if engine.fixes:
+        yield "## What to fix first"
+        yield "\n".join(
+            f"{place}. **{_text(fix.title)}** ({wording.reach(fix)}). {_text(fix.example)} *{_text(fix.action)}*"
+            for place, fix in enumerate(engine.fixes[:_MOST_FIXES], 1)
+        )
+    if engine.not_stocked:
+        yield _text(f"Asked for but not stocked: {quoted(engine.not_stocked, _MOST_QUERIES)}.")
+    yield "## Scorecard\n\nEach value has its 95% interval and the number of queries behind it."
+    card = wording.scorecard(report, everything=True).items()
+    yield _table(
+        ["Metric", *labels],
+        ([wording.metric_label(m, report), *(_cell(m, e) for e in row)] for m, row in card),
+    )
+    yield _bullets(wording.engine_notes(report))
+    stages = list(
+        dict.fromkeys(stage for each in report.engines.values() for stage in each.stage_ms)
+    )
+    if len(stages) > 1:
+        spent = (
+            [
+                s,
+                *(
+                    f"{e.stage_ms[s]:.1f}" if s in e.stage_ms else "-"
+                    for e in report.engines.values()
+                ),
+            ]
+            for s in stages
+        )
+        yield _table(["Median ms in", *labels], spent)
+    if engine.probes:
+        yield "## Probes (generated searches)"
+        yield _table(
+            ["Family", "Work", "Undecided", "Retired"],
+            (
+                [
+                    f.label,
+                    "skipped" if f.skipped else f"{f.passed} of {f.passed + f.failed}",
+                    str(f.undecided),
+                    str(f.retired),
+                ]
+                for f in engine.probes.values()
+            ),
+        )
+    if engine.segments:
+        yield f"## Segments of {_text(report.subject)}"
+        yield _table(
+            ["Segment", "Queries", *map(wording.metric_label, _SEGMENT_METRICS)],
+            (
+                [
+                    name,
+                    str(s.queries),
+                    *(wording.value_text(m, s.metrics.get(m)) for m in _SEGMENT_METRICS),
+                ]
+                for name, s in engine.segments.items()
+            ),
+        )
+    for comparison in report.comparisons:
+        yield from _comparison(
+            f"{comparison.second} against {comparison.first}",
+            comparison,
+            comparison.first,
+            comparison.second,
+        )
+    if report.baseline:
+        for comparison in report.baseline.engines:
+            yield from _comparison(
+                f"{comparison.second} since the baseline", comparison, "Before", "After"
+            )
+        yield _bullets(
+            [
+                f"What differs: {', '.join(report.baseline.differences) or 'nothing'}.",
+                *report.baseline.notes,
+            ]
+        )
+    yield "## What could not be checked"
+    yield _bullets(wording.unchecked(report))
+
+
+def _comparison(heading: str, comparison: Comparison, first: str, second: str) -> Iterator[str]:
+    yield f"## {_text(heading)}\n\n{_text(comparison.verdict)}"
+    metrics = comparison.metrics or comparison.probe_metrics
+    yield _table(
+        ["Metric", first, second, "Change", "95% interval", "p", "n", "Wins", "Losses"],
+        (
+            [
+                wording.metric_label(m),
+                *wording.difference_cells(m, gap),
+                str(gap.wins),
+                str(gap.losses),
+            ]
+            for m, gap in metrics.items()
+        ),
+    )
+    lists = {
+        f"Clean only in {second}": [change.query for change in comparison.fixed],
+        f"Clean only in {first}": [change.query for change in comparison.broken],
+        f"Wins on {comparison.ranking_metric}": comparison.wins,
+        f"Losses on {comparison.ranking_metric}": comparison.losses,
+    }
+    yield _bullets(
+        f"{name}: {quoted(queries, _MOST_QUERIES)}." for name, queries in lists.items() if queries
+    )
+
+
+def gate_markdown(result: GateResult) -> str:
+    status = "passed" if result.passed else f"failed on {count_of(len(result.failures), 'rule')}"
+    failures = "\n".join(
+        f"- **{_text(f.engine)}: {f.rule}.** {_text(str(f))}" for f in result.failures
+    )
+    warnings = _bullets(f"Warning: {warning}" for warning in result.warnings)
+    return (
+        "\n\n".join(
+            filter(None, (f"## Search gate {status}", _text(result.basis), failures, warnings))
+        )
+        + "\n"
+    )

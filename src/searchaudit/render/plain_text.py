@@ -1,0 +1,24 @@
+"""A shop's text, made harmless for a terminal, a cell or an XML file."""
+
+import re
+import textwrap
+
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+_WEB_ADDRESS = re.compile(r"https?://[^\s<>\"]{1,2000}", re.IGNORECASE)
+
+
+def printable(text: str) -> str:
+    """Control characters could move the cursor, reorder text or corrupt a workbook."""
+    return text if text.isprintable() else _CONTROL.sub(" ", text)
+
+
+def wrap(text: str, width: int, first: str = "", rest: str = "") -> str:
+    return textwrap.fill(
+        printable(text), width, initial_indent=first, subsequent_indent=rest, break_on_hyphens=False
+    )
+
+
+def web_link(url: str) -> str:
+    """The address if it is safe to make live, else ""."""
+    url = ("https:" + url if url.startswith("//") else url).replace(" ", "%20")
+    return url if url.isprintable() and _WEB_ADDRESS.fullmatch(url) else ""

@@ -1,0 +1,107 @@
+"""An audit on about one screen."""
+
+from collections.abc import Iterator, Sequence
+
+from tabulate import tabulate
+
+from searchaudit.language.text import quoted, shorten
+from searchaudit.model.report import Report
+from searchaudit.render import wording
+from searchaudit.render.plain_text import printable, wrap
+
+_TOP_FIXES = 3
+
+
+def table(rows: Sequence[Sequence[str]], header: Sequence[str]) -> str:
+    aligned = ("left", *["right"] * (len(header) - 1))
+    return tabulate(
+        rows, list(map(printable, header)), "simple", disable_numparse=True, colalign=aligned
+    )
+
+
+def audit_text(report: Report, width: int) -> str:
+    engine = report.engines[report.subject]
+    headline = [
+        sentence for sentence in wording.verdict(report) if not sentence.startswith("Fix first")
+    ]
+    lines = [wrap(f"{wording.title(report)}. {wording.scope(report)}", width)]
+    lines += [wrap(" ".join(headline), width), "", _scorecard(report, width)]
+    lines += (wrap(note, width, rest="  ") for note in _notes(report))
+    if engine.probes:
+        lines += ["", *_probe_lines(report, width)]
+    fixes = [fix for fix in engine.fixes if fix.source == "traffic"] or engine.fixes
+    if fixes:
+        lines += ["", f"Fix first ({min(_TOP_FIXES, len(fixes))} of {len(engine.fixes)}):"]
+    for place, fix in enumerate(fixes[:_TOP_FIXES], 1):
+        lines.append(wrap(f"{fix.title} ({wording.reach(fix)})", width, f"{place}. ", "   "))
+        lines.append(wrap(f"{fix.example} {fix.action}", width, "   ", "   "))
+    if engine.not_stocked:
+        lines.append(
+            wrap(f"Asked for but not stocked: {quoted(engine.not_stocked)}.", width, rest="  ")
+        )
+    return "\n".join(lines)
+
+
+def _scorecard(report: Report, width: int) -> str:
+    """The widest layout that fits: with intervals and counts, with intervals, or values alone."""
+    card = wording.scorecard(report)
+    names = [
+        shorten(name, 14) + "*" * engine.info.reference for name, engine in report.engines.items()
+    ]
+    text = ""
+    for detail in (2, 1, 0):
+        with_counts = detail == 2 and len(names) == 1
+        rows = []
+        for metric, estimates in card.items():
+            ranges = [
+                wording.range_text(metric, estimate) if detail else "" for estimate in estimates
+            ]
+            cells = [
+                wording.value_text(metric, e) + f" ({r})" * bool(r)
+                for e, r in zip(estimates, ranges, strict=True)
+            ]
+            first = estimates[0]
+            counts = [f"{first.n:,}", f"{first.unknown or 0:.0%}"] if with_counts and first else []
+            rows.append([wording.metric_label(metric, report), *cells, *counts])
+        text = table(
+            rows,
+            ["95% interval in ()" * bool(detail), *names, *["queries", "unknown"] * with_counts],
+        )
+        if max(map(len, text.splitlines())) <= width:
+            break
+    return text
+
+
+def _notes(report: Report) -> Iterator[str]:
+    engines = report.engines
+    if any(engine.info.reference for engine in engines.values()):
+        favoured = [name for name, engine in engines.items() if "parser" in engine.info.shares]
+        shares = f" Sharing the audit's query parser favours {', '.join(favoured)}." * bool(
+            favoured
+        )
+        handed = " Filters handed to an engine are met by construction." * any(
+            "handed" in note for e in engines.values() for note in e.notes
+        )
+        yield f"* A built-in reference, not your site.{shares}{handed}"
+    for name, engine in engines.items():
+        if engine.info.caveat:
+            yield f"'{name}' measures {engine.info.surface}. {engine.info.caveat}"
+    involving = [c for c in report.comparisons if report.subject in (c.first, c.second)]
+    yield from (comparison.verdict for comparison in involving[:3])
+
+
+def _probe_lines(report: Report, width: int) -> Iterator[str]:
+    families = report.engines[report.subject].probes.values()
+    cells = [
+        f"{f.label}: {f.passed} of {f.passed + f.failed} work"
+        for f in families
+        if f.passed + f.failed
+    ]
+    column = max(map(len, cells), default=0) + 2
+    across = max(1, (width + 2) // column)
+    for start in range(0, len(cells), across):
+        yield "".join(cell.ljust(column) for cell in cells[start : start + across]).rstrip()
+    if skipped := sum(family.skipped for family in families):
+        yield f"{skipped} families were skipped: this surface cannot support them."
+    if retired := sum(family.retired for family in families):
+        yield f"{retired} probes were retired: their product is gone, sold out or repriced."

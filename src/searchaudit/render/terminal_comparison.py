@@ -1,0 +1,64 @@
+"""Two reports compared, and the gate's result, for a terminal."""
+
+from collections.abc import Iterator, Sequence
+
+from searchaudit.language.text import count_of, quoted, shorten
+from searchaudit.model.report import GateResult, QueryChange, RunComparison
+from searchaudit.render import wording
+from searchaudit.render.plain_text import wrap
+from searchaudit.render.terminal import table
+
+
+def comparison_text(comparison: RunComparison, width: int, limit: int | None) -> str:
+    differs = ", ".join(comparison.differences) or "nothing"
+    lines = [
+        wrap(note, width, rest="  ") for note in (f"What differs: {differs}.", *comparison.notes)
+    ]
+    for each in comparison.engines:
+        heading = f"'{each.first}' (old) against '{each.second}' (new), on {count_of(each.queries, 'query', 'queries')}."
+        lines += ["", wrap(f"{heading} {each.verdict}", width)]
+        for name, metrics in (("Searches", each.metrics), ("Probes", each.probe_metrics)):
+            moved = {
+                m: gap
+                for m, gap in metrics.items()
+                if gap.wins or gap.losses or m in ("clean_search_rate", "probe_pass_rate")
+            }
+            if moved:
+                rows = [
+                    [wording.metric_label(m), *wording.difference_cells(m, gap)[:5]]
+                    for m, gap in moved.items()
+                ]
+                lines += ["", table(rows, [name, "old", "new", "change", "95% interval", "p"])]
+                lines += [f"{len(metrics) - len(moved)} other metrics are unchanged."] * (
+                    len(metrics) > len(moved)
+                )
+        for name, changes in (
+            ("Broken", each.broken),
+            ("Fixed", each.fixed),
+            ("Changed", each.changed),
+        ):
+            lines += ["", f"{name}: {len(changes):,}", *_changes(changes[:limit], width)]
+            if limit and len(changes) > limit:
+                lines.append(f"  ... and {len(changes) - limit:,} more; --all lists them.")
+    return "\n".join(lines)
+
+
+def _changes(changes: Sequence[QueryChange], width: int) -> Iterator[str]:
+    for change in changes:
+        probe = "probe, " * (change.source == "probe")
+        yield wrap(
+            f"'{shorten(change.query)}' ({probe}overlap {change.overlap:.0%}) {change.reason}",
+            width,
+            "  ",
+            "    ",
+        )
+        for verb, titles in (("came", change.came), ("went", change.went)):
+            if titles:
+                yield wrap(f"{verb}: {quoted(titles, 2)}", width, "    ", "      ")
+
+
+def gate_text(result: GateResult, width: int) -> str:
+    status = "PASSED." if result.passed else f"FAILED on {count_of(len(result.failures), 'rule')}."
+    lines = [wrap(f"Gate {status} {result.basis}", width)]
+    lines += (wrap(f"[{f.engine}: {f.rule}] {f}", width, "- ", "  ") for f in result.failures)
+    return "\n".join(lines)

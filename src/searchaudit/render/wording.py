@@ -1,0 +1,249 @@
+"""The sentences and labels that every format shares, so that they all say the same."""
+
+from collections.abc import Iterator
+from datetime import datetime
+
+from searchaudit.audit.caveats import health_notes
+from searchaudit.language.text import count_of
+from searchaudit.metrics.definitions import (
+    definition,
+    display_order,
+    format_value,
+    is_known,
+    is_share,
+)
+from searchaudit.model.report import Difference, EngineReport, Estimate, Fix, HistoryPoint, Report
+
+OUTCOMES = {
+    "clean": "Clean",
+    "failed": "Fails",
+    "undecided": "Undecided",
+    "not_stocked": "Not stocked",
+    "retired": "Retired",
+}
+_CHECK_NAMES = {"color": "Colour", "colorways": "Colourways", "must_have": "Must appear"}
+_MAIN = (
+    *("clean_search_rate", "clean_search_rate_weighted", "probe_pass_rate", "zero_result_rate"),
+    *("constraint_compliance", "price_violation_rate", "off_topic_rate", "out_of_stock_rate"),
+    *("relevance", "ndcg", "judged", "ndcg_judged", "latency_p50_ms"),
+)
+_WHERE_NOT_ZERO = ("error_rate", "duplicate_rate", "relaxation_rate")
+
+Scorecard = dict[str, list[Estimate | None]]
+"""Each metric's estimate for each engine, in the report's order."""
+
+
+def check_name(check: str) -> str:
+    if check.startswith("probe:"):
+        return f"Probe: {check.removeprefix('probe:').replace('_', ' ')}"
+    return _CHECK_NAMES.get(check, check.replace("_", " ").capitalize())
+
+
+def title(report: Report) -> str:
+    return f"Search audit: {report.shop}" if report.shop else "Search audit"
+
+
+def day(timestamp: str) -> str:
+    try:
+        return datetime.fromisoformat(timestamp).strftime("%d %b %Y").lstrip("0")
+    except ValueError:
+        return timestamp
+
+
+def engine_label(report: Report, name: str) -> str:
+    return f"{name} (reference)" if report.engines[name].info.reference else name
+
+
+def scope(report: Report) -> str:
+    counts = report.engines[report.subject].counts
+    parts = []
+    if counts["traffic"]:
+        share = (
+            f" ({report.traffic_share:.0%} of the traffic in the query list)"
+            if report.traffic_share
+            else ""
+        )
+        parts.append(count_of(counts["traffic"], "search") + share)
+    if counts["probes"]:
+        parts.append(f"{count_of(counts['probes'], 'probe')} (generated searches)")
+    return (
+        f"{day(report.created_at)}. Tested {' and '.join(parts)}, top {report.k} results of each."
+    )
+
+
+def verdict(report: Report) -> list[str]:
+    """Two or three sentences: how it does, what to fix first, and what has changed."""
+    name = report.subject
+    engine = report.engines[name]
+    counts = engine.counts
+    where = f"On the reference engine '{name}', " if engine.info.reference else ""
+    sentences = []
+    if decided := counts["clean"] + counts["failed"]:
+        weighted = engine.metrics.get("clean_search_rate_weighted")
+        by_traffic = (
+            f", or {weighted.value:.0%} by traffic"
+            if weighted and weighted.value is not None
+            else ""
+        )
+        sentences.append(
+            f"{where}{counts['clean']:,} of the {count_of(decided, 'search')} that could be judged "
+            f"came back clean ({counts['clean'] / decided:.0%}{by_traffic})."
+        )
+    elif counts["traffic"]:
+        sentences.append("None of the searches could be judged clean or failing.")
+    if engine.probes:
+        passed, failed = (
+            sum(getattr(f, n) for f in engine.probes.values()) for n in ("passed", "failed")
+        )
+        sentences.append(
+            f"{where * (not decided)}{passed:,} of {passed + failed:,} generated searches work."
+        )
+    if engine.fixes:
+        fix = engine.fixes[0]
+        sentences.append(
+            f"Fix first: {fix.title[0].lower() + fix.title[1:] if fix.title[1:2].islower() else fix.title} ({reach(fix)})."
+        )
+    for comparison in report.baseline.engines if report.baseline else ():
+        if comparison.second == name:
+            sentences.append(
+                f"Since the baseline, {len(comparison.fixed):,} were fixed and {len(comparison.broken):,} broke."
+            )
+    return sentences
+
+
+def reach(fix: Fix) -> str:
+    if fix.source == "probe":
+        return count_of(fix.queries, "generated search", "generated searches")
+    queries = count_of(fix.queries, "query", "queries")
+    return f"{queries}, {count_of(fix.volume, 'search')}" if fix.volume else queries
+
+
+def shown_metrics(engine: EngineReport) -> dict[str, Estimate]:
+    """Where there were only probes, their product rates stand in for the empty ones."""
+    return engine.metrics if engine.counts["traffic"] else engine.metrics | engine.probe_metrics
+
+
+def scorecard(report: Report, everything: bool = False) -> Scorecard:
+    """The metrics that have a value; unless `everything`, only the main ones."""
+    engines = [shown_metrics(engine) for engine in report.engines.values()]
+    names = sorted(
+        {name for metrics in engines for name in metrics if is_known(name)}, key=display_order
+    )
+    card: Scorecard = {name: [metrics.get(name) for metrics in engines] for name in names}
+
+    def is_shown(name: str) -> bool:
+        values = [
+            estimate.value for estimate in card[name] if estimate and estimate.value is not None
+        ]
+        is_main = name.partition("@")[0] in _MAIN or (name in _WHERE_NOT_ZERO and any(values))
+        return bool(values) and (everything or is_main)
+
+    return {name: estimates for name, estimates in card.items() if is_shown(name)}
+
+
+def metric_label(metric: str, report: Report | None = None) -> str:
+    is_agreement = report and report.label_source == "snapshots" and "@" in metric
+    return definition(metric).label + " (agreement)" * bool(
+        is_agreement and "judged@" not in metric
+    )
+
+
+def value_text(metric: str, estimate: Estimate | None) -> str:
+    return format_value(metric, estimate.value if estimate else None)
+
+
+def range_text(metric: str, estimate: Estimate | None) -> str:
+    if not estimate or estimate.value is None:
+        return ""
+    return f"{format_value(metric, estimate.low).rstrip('%')}-{format_value(metric, estimate.high)}"
+
+
+def change_text(metric: str, change: float) -> str:
+    if is_share(metric):
+        return f"{change * 100:+.1f}"
+    return f"{change:+,.1f}" if definition(metric).kind == "ms" else f"{change:+.3f}"
+
+
+def difference_cells(metric: str, gap: Difference) -> list[str]:
+    """Before, after, the change (in points for a share), its interval, p and n."""
+    return [
+        format_value(metric, gap.first),
+        format_value(metric, gap.second),
+        change_text(metric, gap.difference),
+        f"{change_text(metric, gap.low)} to {change_text(metric, gap.high)}",
+        "<0.001" if gap.p_value < 0.001 else f"{gap.p_value:.3f}",
+        f"{gap.n:,}",
+    ]
+
+
+def engine_notes(report: Report) -> Iterator[str]:
+    for name, engine in report.engines.items():
+        reference = " It is a reference, not your site." * engine.info.reference
+        yield " ".join([f"'{name}' measures {engine.info.surface}.{reference}", *engine.notes])
+
+
+def unchecked(report: Report) -> Iterator[str]:
+    """What could not be checked, and why."""
+    engine = report.engines[report.subject]
+    if undecided := engine.counts["undecided"]:
+        yield (
+            f"{count_of(undecided, 'search')} could not be judged (vague, in another language, "
+            "redirected or in error), and count neither way."
+        )
+    if retired := engine.counts["retired"]:
+        yield f"{count_of(retired, 'search')} retired, because the product is gone, sold out or repriced."
+    for metric in (
+        "off_topic_rate",
+        "price_violation_rate",
+        "constraint_compliance",
+        "out_of_stock_rate",
+    ):
+        estimate = shown_metrics(engine).get(metric)
+        if estimate and estimate.unknown and estimate.unknown >= 0.005:
+            yield f"'{definition(metric).label}' is unknown for {estimate.unknown:.0%} of the products shown."
+    if skipped := [family.label for family in engine.probes.values() if family.skipped]:
+        yield f"Probes that this surface cannot support were skipped: {', '.join(skipped)}."
+    if report.catalog:
+        yield from (f"Catalog: {note}" for note in health_notes(report.catalog))
+    else:
+        yield "No catalog was given, so most causes could not be established."
+    if report.label_source == "none":
+        yield "There are no labels, so the order among fitting products is not scored."
+    else:
+        yield (
+            f"A grade of {report.relevant_grade:g} or more counts as relevant. Labelled metrics "
+            f"leave out {count_of(engine.counts['unlabelled'], 'unlabelled search', 'unlabelled searches')}."
+        )
+
+
+def history_of_subject(report: Report) -> list[tuple[HistoryPoint, dict[str, float | None]]]:
+    """Each run's headline values. A run with a single engine counts whatever that was called."""
+    return [
+        (
+            point,
+            point.metrics.get(report.subject)
+            or (next(iter(point.metrics.values())) if len(point.metrics) == 1 else {}),
+        )
+        for point in report.history
+    ]
+
+
+def run_label(point: HistoryPoint) -> str:
+    return f"{day(point.created_at)} {point.created_at[11:16]}" + " *" * bool(point.changed)
+
+
+def method(report: Report) -> str:
+    judge = "word rules" if report.judge == "rules" else "word rules and a local embedding model"
+    return (
+        f"Each of the top {report.k} products is checked against what the search asked for, and "
+        f"passes, fails or is unknown. The kind of product is judged by {judge}. Unknown is never "
+        "counted as a pass. Intervals are Wilson or bootstrap intervals over queries, and "
+        "p-values come from paired permutation tests."
+    )
+
+
+def baseline_notes(report: Report) -> Iterator[str]:
+    if baseline := report.baseline:
+        yield from (f"'{each.second}': {each.verdict}" for each in baseline.engines)
+        yield f"The baseline is of {day(baseline.baseline_date)}. What differs: {', '.join(baseline.differences) or 'nothing'}."
+        yield from baseline.notes

@@ -1,0 +1,205 @@
+"""Writing cells and tables in the workbook's one style."""
+
+from collections.abc import Iterable, Sequence
+from itertools import islice
+from math import ceil
+from typing import Any, NamedTuple
+
+from openpyxl import Workbook
+from openpyxl.cell.cell import Cell
+from openpyxl.styles import Alignment, Border, Font, NamedStyle, PatternFill, Side
+from openpyxl.utils import get_column_letter
+from openpyxl.worksheet.datavalidation import DataValidation
+from openpyxl.worksheet.page import PageMargins
+from openpyxl.worksheet.properties import PageSetupProperties
+from openpyxl.worksheet.worksheet import Worksheet
+
+from searchaudit.metrics.definitions import definition, is_share
+from searchaudit.render.plain_text import printable, web_link
+
+MAX_ROWS = 2000
+INK, MUTED = "1F3A5F", "5B6573"
+SERIES_COLORS = (INK, "9DB4CE", "D9A441", "5E9C8B", "B07AA1", "8C8C8C")
+_LONGEST_TEXT = 2000
+_LINE_POINTS = 13.5
+_WORD_FILLS = {
+    **dict.fromkeys(("Fails", "High", "New", "Broken", "Error"), "bad"),
+    **dict.fromkeys(("Clean", "Fixed"), "good"),
+}
+
+
+class Number(NamedTuple):
+    value: float | None
+    format: str
+
+
+class Link(NamedTuple):
+    text: str
+    url: str
+
+
+class Column(NamedTuple):
+    """`signal` columns colour words such as "Fails". `editable` ones are for the reader to fill in."""
+
+    title: str
+    width: int
+    format: str = ""
+    signal: bool = False
+    editable: bool = False
+    choices: Sequence[str] = ()
+
+
+def metric_format(metric: str) -> str:
+    return "0%" if is_share(metric) else "#,##0" if definition(metric).kind == "ms" else "0.00"
+
+
+def add_styles(book: Workbook) -> None:
+    line = Border(bottom=Side("thin", color="D9DEE5"))
+
+    def add(
+        name: str,
+        fill: str = "",
+        border: Border = line,
+        align: str | None = None,
+        at: str = "top",
+        **font: Any,
+    ) -> None:
+        style = NamedStyle(name, Font(name="Calibri", **{"size": 10, **font}), border=border)
+        style.alignment = Alignment(horizontal=align, vertical=at, wrap_text=True)
+        if fill:
+            style.fill = PatternFill("solid", fgColor=fill)
+        book.add_named_style(style)
+
+    add("body")
+    add("figure", align="center")
+    add("range", align="center", color=MUTED)
+    add("strong", bold=True)
+    add("link", color="0B57D0", underline="single")
+    add("editable", fill="FFF9E5")
+    add("bad", fill="FBE3E0", color="9C1C0E", bold=True)
+    add("good", fill="E2F2E6", color="1B5E2E")
+    add("head", fill=INK, at="center", color="FFFFFF", bold=True)
+    add("head figure", fill=INK, align="center", at="center", color="FFFFFF", bold=True)
+    add("page title", border=Border(), at="center", size=18, bold=True, color=INK)
+    add("section", border=Border(), at="bottom", size=12, bold=True, color=INK)
+    add("lead", border=Border(), fill="EEF3F9", at="center", size=12)
+    add("aside", border=Border(), color=MUTED)
+
+
+def put(
+    sheet: Worksheet,
+    row: int,
+    column: int,
+    value: object,
+    style: str = "body",
+    number_format: str = "",
+) -> None:
+    """Text is always stored as text, so that a shopper's =cmd() is never a formula."""
+    cell = sheet.cell(row, column)
+    assert isinstance(cell, Cell)
+    if isinstance(value, Number):
+        value, number_format = value
+    if isinstance(value, Link):
+        if url := web_link(value.url):
+            cell.hyperlink, style = url, "link"
+        value = value.text
+    cell.style = style
+    if isinstance(value, str) and value:
+        cell.value = printable(value[:_LONGEST_TEXT])
+        cell.data_type = "s"
+        if value[0] in "=+-@":
+            cell.quotePrefix = True
+    elif isinstance(value, int | float):
+        cell.value = value
+    if number_format:
+        cell.number_format = number_format
+
+
+def height(text: object, width: float, size: int = 10) -> float:
+    """Spreadsheets do not grow rows for merged cells, nor always for wrapped ones."""
+    length = (
+        len(text.text if isinstance(text, Link) else text) if isinstance(text, str | Link) else 1
+    )
+    return min(
+        400, max(1, ceil(length * size / 10 / (width * 1.08))) * _LINE_POINTS * size / 10 + 4
+    )
+
+
+def paragraph(
+    sheet: Worksheet, row: int, text: str, style: str, widths: Sequence[float], size: int = 10
+) -> None:
+    """Text across the first columns."""
+    put(sheet, row, 1, text, style)
+    sheet.merge_cells(start_row=row, end_row=row, start_column=1, end_column=len(widths))
+    sheet.row_dimensions[row].height = height(text, sum(widths), size) + (size - 10) * 3
+
+
+def new_sheet(book: Workbook, title: str, widths: Sequence[float]) -> Worksheet:
+    sheet: Worksheet = book.create_sheet(title)
+    sheet.sheet_view.showGridLines = False
+    for index, width in enumerate(widths, 1):
+        sheet.column_dimensions[get_column_letter(index)].width = width
+    sheet.sheet_properties.pageSetUpPr = PageSetupProperties(fitToPage=True)
+    sheet.page_setup.orientation, sheet.page_setup.fitToHeight = "landscape", 0
+    sheet.page_setup.paperSize = int(sheet.PAPERSIZE_A4)
+    sheet.page_margins = PageMargins(0.5, 0.5, 0.5, 0.5)
+    return sheet
+
+
+def table_sheet(
+    book: Workbook,
+    title: str,
+    columns: Sequence[Column],
+    rows: Iterable[Sequence[object]],
+    rest: str = "report.json",
+    limit: int = MAX_ROWS,
+) -> Worksheet:
+    """A header in row 1, frozen and filterable. Past `limit` rows, it says where the `rest` is."""
+    sheet = new_sheet(book, title, [column.width for column in columns])
+    for index, column in enumerate(columns, 1):
+        put(
+            sheet,
+            1,
+            index,
+            column.title,
+            "head figure" if column.format not in ("", "@") else "head",
+        )
+    sheet.row_dimensions[1].height = max(30, *(height(c.title, c.width - 4) for c in columns))
+    last, remaining = 1, iter(rows)
+    for last, values in enumerate(islice(remaining, limit), 2):
+        for index, (column, value) in enumerate(zip(columns, values, strict=True), 1):
+            style = (
+                "editable"
+                if column.editable
+                else "figure"
+                if column.format not in ("", "@")
+                else "body"
+            )
+            put(
+                sheet,
+                last,
+                index,
+                value,
+                _WORD_FILLS.get(str(value), style) if column.signal else style,
+                column.format,
+            )
+        sheet.row_dimensions[last].height = max(
+            height(v, c.width) for c, v in zip(columns, values, strict=True)
+        )
+    for index, column in enumerate(columns, 1):
+        if column.choices and last > 1:
+            choices = DataValidation(
+                "list", formula1=f'"{",".join(column.choices)}"', allow_blank=True
+            )
+            choices.add(f"{get_column_letter(index)}2:{get_column_letter(index)}{last}")
+            sheet.add_data_validation(choices)
+    sheet.freeze_panes = "A2"
+    sheet.print_title_rows = "1:1"
+    sheet.auto_filter.ref = f"A1:{get_column_letter(len(columns))}{last}"
+    more = sum(1 for _ in remaining)
+    if more or last == 1:
+        note = (
+            f"{more:,} more rows are not shown; all are in {rest}." if more else "Nothing to list."
+        )
+        paragraph(sheet, last + 2, note, "aside", [column.width for column in columns[:4]])
+    return sheet

@@ -1,0 +1,163 @@
+"""The two sheets that people fill in, and that the next audit reads back."""
+
+from collections.abc import Iterator
+from math import log2
+
+from openpyxl import Workbook
+
+from searchaudit.model.report import Annotation, Audit, Finding, Report
+from searchaudit.model.row import Hit, Row
+from searchaudit.render.wording import check_name
+from searchaudit.render.workbook.cells import MAX_ROWS, Column, Link, table_sheet
+
+_TO_RATE = 300
+_PER_QUERY = 5
+_RATINGS = {3: "Exact", 2: "Substitute", 1: "Partial", 0: "Irrelevant"}
+_STATES = {"": "New", "new": "New", "open": "Still open", "fixed": "Fixed"}
+
+
+def fix_list_sheet(book: Workbook, report: Report) -> None:
+    """Rows that someone has written on are never cut off, so that their notes carry over."""
+    own = [name for name, engine in report.engines.items() if not engine.info.reference] or [
+        report.subject
+    ]
+    listed = [entry for name in own for entry in _prioritised(report, name)]
+    noted = report.annotations
+    rows: list[list[object]] = []
+    spare: list[list[object]] = []
+    for place, (name, priority, problem, finding) in enumerate(listed):
+        note = noted.get(finding.id, Annotation())
+        state = (
+            _STATES[finding.state]
+            if report.baseline
+            else "Still open"
+            if finding.id in noted
+            else "New"
+        )
+        (rows if place < MAX_ROWS or finding.id in noted else spare).append(
+            [
+                *(
+                    priority,
+                    finding.query,
+                    finding.volume,
+                    problem,
+                    finding.evidence,
+                    finding.cause,
+                    finding.action,
+                ),
+                *(finding.severity.capitalize(), state, note.owner, note.status, note.notes),
+                *("Generated" if finding.source == "probe" else "Shoppers", name, finding.id),
+            ]
+        )
+    current = {finding.id for *_, finding in listed}
+    rows += (
+        [
+            None,
+            "",
+            None,
+            "No longer found",
+            "",
+            "",
+            "",
+            "",
+            "Fixed",
+            note.owner,
+            note.status,
+            note.notes,
+            "",
+            "",
+            key,
+        ]
+        for key, note in noted.items()
+        if key not in current
+    )
+    columns = [
+        *(Column("Priority", 10, "0"), Column("Query", 22), Column("Volume", 11, "#,##0")),
+        *(Column("Problem", 24), Column("Evidence", 48), Column("Cause", 42), Column("Action", 32)),
+        *(Column("Severity", 10, signal=True), Column("State", 10, signal=bool(report.baseline))),
+        Column("Owner", 13, editable=True),
+        Column("Status", 12, editable=True, choices=("To do", "In progress", "Done", "Ignore")),
+        *(
+            Column("Notes", 24, editable=True),
+            Column("Source", 10),
+            Column("Engine", 10),
+            Column("Finding ID", 15, "@"),
+        ),
+    ]
+    sheet = table_sheet(
+        book, "Fix list", columns, rows + spare, "report.json (or export --format csv)", len(rows)
+    )
+    sheet.freeze_panes = "C2"
+
+
+def _prioritised(report: Report, name: str) -> Iterator[tuple[str, int | None, str, Finding]]:
+    """Findings under their fix's priority, then the ignored and the fixed ones, which have none."""
+    engine = report.engines[name]
+    remaining = {finding.id: finding for finding in engine.findings}
+    for priority, fix in enumerate(engine.fixes, 1):
+        yield from (
+            (name, priority, fix.title, remaining.pop(key))
+            for key in fix.findings
+            if key in remaining
+        )
+    yield from ((name, None, check_name(f.check), f) for f in (*remaining.values(), *engine.fixed))
+
+
+def rating_sheet(book: Workbook, audit: Audit) -> None:
+    """The unlabelled results most worth judging, then the ratings already given."""
+    worth: dict[tuple[str, str], tuple[float, Row, Hit]] = {}
+    rated: dict[tuple[str, str], float] = {}
+    shown: dict[tuple[str, str], Hit] = {}
+    for row in audit.rows:
+        if row.source == "probe":
+            continue
+        rated.update({(row.query, product): grade for product, grade in row.case.ratings.items()})
+        weight = (row.volume or 1) * (0.2 if audit.report.engines[row.engine].info.reference else 1)
+        for slot, hit in enumerate(row.hits):
+            key = row.query, hit.key
+            if hit.grade is not None:
+                shown[key] = hit
+            elif slot < _PER_QUERY:
+                # A rating teaches most where the judge could not decide, or raised an alarm.
+                doubt = {"unknown": 4, "fail": 2}.get(hit.verdicts.get("topic", ""), 0.5)
+                earlier = worth.get(key, (0.0, row, hit))
+                worth[key] = (earlier[0] + weight * doubt / log2(slot + 2), *earlier[1:])
+    chosen = sorted(worth.values(), key=lambda entry: -entry[0])[:_TO_RATE]
+    first_seen = {row.query: place for place, (_, row, _) in reversed(list(enumerate(chosen)))}
+    opinions = {"pass": "Looks right", "fail": "Looks wrong"}
+    rows: list[list[object]] = [
+        [
+            row.query,
+            Link(hit.title, hit.url),
+            hit.price,
+            "",
+            opinions.get(hit.verdicts.get("topic", ""), "Cannot tell"),
+            row.volume,
+            hit.key,
+        ]
+        for _, row, hit in sorted(chosen, key=lambda entry: first_seen[entry[1].query])
+    ]
+    for (query, product), grade in rated.items():
+        known = shown.get((query, product), Hit(product, "", None, {}))
+        rating = _RATINGS[int(grade)] if grade in _RATINGS else f"{grade:g}"
+        rows.append(
+            [
+                query,
+                Link(known.title, known.url),
+                known.price,
+                rating,
+                "Rated earlier",
+                None,
+                product,
+            ]
+        )
+    columns = [
+        *(Column("Query", 32), Column("Product", 60), Column("Price", 11, "#,##0.00")),
+        Column("Rating", 14, editable=True, choices=tuple(_RATINGS.values())),
+        *(
+            Column("The audit's view", 18),
+            Column("Volume", 11, "#,##0"),
+            Column("Product ID", 24, "@"),
+        ),
+    ]
+    table_sheet(book, "Rate results", columns, rows, limit=len(rows))

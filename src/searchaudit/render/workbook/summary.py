@@ -1,0 +1,137 @@
+"""The Summary sheet, which stands by itself and prints on one page."""
+
+from itertools import cycle, takewhile
+
+from openpyxl import Workbook
+from openpyxl.chart import BarChart, Reference
+from openpyxl.chart.label import DataLabelList
+from openpyxl.chart.legend import Legend
+from openpyxl.worksheet.worksheet import Worksheet
+
+from searchaudit.language.text import count_of, quoted
+from searchaudit.metrics.definitions import definition, is_share
+from searchaudit.model.report import Report
+from searchaudit.render import wording
+from searchaudit.render.workbook.cells import (
+    SERIES_COLORS,
+    Number,
+    height,
+    metric_format,
+    new_sheet,
+    paragraph,
+    put,
+)
+
+_TOP_FIXES = 5
+_CHART_ROWS = 13
+_CHARTED = 6
+
+
+def summary_sheet(book: Workbook, report: Report) -> None:
+    engine = report.engines[report.subject]
+    count = len(report.engines)
+    widths = [26, *[15] * count, max(34, 82 - 15 * count)]
+    sheet = new_sheet(book, "Summary", widths)
+    sheet.page_setup.orientation, sheet.page_setup.fitToHeight = "portrait", 1
+    paragraph(sheet, 1, wording.title(report), "page title", widths, 18)
+    paragraph(sheet, 2, wording.scope(report), "aside", widths)
+    paragraph(sheet, 3, " ".join(wording.verdict(report)), "lead", widths, 12)
+
+    row = 4
+    if engine.fixes:
+        paragraph(sheet, row, "What to fix first", "section", widths, 12)
+        row += 1
+    for place, fix in enumerate(engine.fixes[:_TOP_FIXES], 1):
+        heading, text = (
+            f"{place}. {fix.title} ({wording.reach(fix)})",
+            f"{fix.example} {fix.action}",
+        )
+        put(sheet, row, 1, heading, "strong")
+        put(sheet, row, 2, text)
+        sheet.merge_cells(start_row=row, end_row=row, start_column=2, end_column=len(widths))
+        sheet.row_dimensions[row].height = max(
+            height(heading, widths[0] - 4), height(text, sum(widths[1:]))
+        )
+        row += 1
+    if engine.not_stocked:
+        paragraph(
+            sheet,
+            row,
+            f"Asked for but not stocked: {quoted(engine.not_stocked, 5)}.",
+            "aside",
+            widths,
+        )
+        row += 1
+
+    only_probes = " (generated searches)" * (not engine.counts["traffic"])
+    paragraph(sheet, row, f"Scorecard{only_probes}", "section", widths, 12)
+    row = _scorecard(sheet, report, row + 1, widths)
+    notes = [
+        f"'{name}' measures {each.info.surface}. {each.info.caveat}".strip()
+        for name, each in report.engines.items()
+        if not each.info.reference
+    ]
+    if any(each.info.reference for each in report.engines.values()):
+        notes.append(
+            "A reference is searchaudit's own engine run over your catalog, not your site."
+        )
+    if report.warnings:
+        notes.append(
+            f"The Method sheet has {count_of(len(report.warnings), 'warning')} about these numbers."
+        )
+    paragraph(
+        sheet,
+        row,
+        " ".join([*notes, "Margins of error are on the Statistics sheet."]),
+        "aside",
+        widths,
+    )
+    sheet.print_area = f"A1:{sheet.cell(1, len(widths)).coordinate[:-1]}{row}"
+
+
+def _scorecard(sheet: Worksheet, report: Report, top: int, widths: list[int]) -> int:
+    """The table and its chart; returns the first free row."""
+    put(sheet, top, 1, "Measure", "head")
+    for column, name in enumerate(report.engines, 2):
+        put(sheet, top, column, wording.engine_label(report, name), "head figure")
+    put(sheet, top, len(widths), "What it counts", "head")
+    sheet.row_dimensions[top].height = 30
+    card = wording.scorecard(report)
+    for row, (metric, estimates) in enumerate(card.items(), top + 1):
+        put(sheet, row, 1, wording.metric_label(metric, report), "strong")
+        for column, estimate in enumerate(estimates, 2):
+            value = estimate.value if estimate else None
+            put(
+                sheet,
+                row,
+                column,
+                "-" if value is None else Number(value, metric_format(metric)),
+                "figure",
+            )
+        meaning = definition(metric).meaning
+        put(sheet, row, len(widths), meaning)
+        sheet.row_dimensions[row].height = height(meaning, widths[-1])
+    below = top + len(card) + 1
+    charted = len(list(takewhile(is_share, card))[:_CHARTED])
+    if not charted:
+        return below
+
+    chart = BarChart()
+    chart.add_data(Reference(sheet, 2, top, len(widths) - 1, top + charted), titles_from_data=True)
+    chart.set_categories(Reference(sheet, 1, top + 1, 1, top + charted))
+    for series, color in zip(chart.series, cycle(SERIES_COLORS)):
+        series.graphicalProperties.solidFill = color
+    chart.dataLabels = DataLabelList(
+        showVal=True,
+        showSerName=False,
+        showCatName=False,
+        showLegendKey=False,
+        showPercent=False,
+        numFmt="0%",
+    )
+    chart.x_axis.delete, chart.y_axis.delete = False, True
+    chart.y_axis.scaling.min, chart.y_axis.scaling.max, chart.y_axis.majorGridlines = 0, 1.1, None
+    chart.legend = Legend(legendPos="b")
+    chart.gapWidth, chart.width, chart.height = 60, sum(widths) * 0.19, _CHART_ROWS * 0.5
+    sheet.add_chart(chart, f"A{below + 1}")
+    return below + _CHART_ROWS + 1

@@ -1,0 +1,100 @@
+"""The public Python API. docs/python.md shows it in use."""
+
+from collections.abc import Mapping, Sequence
+from datetime import date
+from os import PathLike
+from pathlib import Path
+from typing import Literal
+
+from searchaudit.audit.comparison import compare_runs
+from searchaudit.audit.gate.decision import decide
+from searchaudit.engines.function import SearchFunction
+from searchaudit.inputs.query_records import queries_from_records
+from searchaudit.inputs.report_file import read_audit
+from searchaudit.inputs.source import ReadLog
+from searchaudit.model.observer import Observer
+from searchaudit.model.report import Audit, GateResult, RunComparison
+from searchaudit.workflow.auditing import Job, run
+from searchaudit.workflow.configuration import load_settings
+
+File = str | PathLike[str]
+
+
+def run_audit(
+    engines: SearchFunction | Mapping[str, SearchFunction] | Sequence[str] = (),
+    *,
+    queries: File | Sequence[str | Mapping[str, object]] | None = None,
+    catalog: File | None = None,
+    corpus: File | None = None,
+    labels: File | None = None,
+    snapshots: File | None = None,
+    probes: int | None = None,
+    k: int | None = None,
+    judge: Literal["rules", "model"] | None = None,
+    baseline: File | None = None,
+    config: File | None = None,
+    out: File | None = None,
+) -> Audit:
+    """Run the same audit as `searchaudit audit`. Nothing is written unless `out` is given.
+
+    `engines` is a search function (reported as "shop"), such functions by name, or the names of
+    built-in and declared engines. Raises InputError or IncompleteError.
+    """
+    functions = (
+        {"shop": engines} if callable(engines) else engines if isinstance(engines, Mapping) else {}
+    )
+    names = (
+        [engines]
+        if isinstance(engines, str)
+        else list(engines)
+        if isinstance(engines, Sequence)
+        else []
+    )
+    is_file = isinstance(queries, str | PathLike)
+    listed = list(queries) if isinstance(queries, Sequence) and not is_file else []
+    paths = {"catalog": catalog, "corpus": corpus, "labels": labels, "baseline": baseline}
+    settings = load_settings(
+        Path(config) if config else None,
+        {
+            **paths,
+            **{"probes": probes, "k": k, "judge": judge, "run": names},
+            "queries": queries if is_file else None,
+            "snapshots": [str(Path(snapshots))] if snapshots else None,
+        },
+    )
+    if functions and not snapshots:
+        settings = settings.model_copy(update={"run": [], "snapshots": []})
+    folder = Path(out) if out else None
+    given = queries_from_records(listed, Path("queries"), ReadLog())
+    return run(Job(settings, folder, folder, functions, given), Observer())
+
+
+def load_report(report: Audit | File) -> Audit:
+    """Read the folder that an audit wrote, or its report.json."""
+    return report if isinstance(report, Audit) else read_audit(Path(report))
+
+
+def compare_reports(
+    old: Audit | File, new: Audit | File, *, pairs: Mapping[str, str] | None = None
+) -> RunComparison:
+    """What `searchaudit compare` shows. `pairs` maps old engine names to new ones."""
+    return compare_runs(load_report(old), load_report(new), pairs or {})
+
+
+def run_gate(
+    report: Audit | File,
+    baseline: Audit | File | None = None,
+    *,
+    config: File | None = None,
+    pairs: Mapping[str, str] | None = None,
+) -> GateResult:
+    """Apply the policy of `searchaudit gate`, without writing its files."""
+    settings = load_settings(Path(config) if config else None)
+    earlier = baseline or settings.baseline
+    return decide(
+        load_report(report),
+        load_report(earlier) if earlier else None,
+        settings.gate,
+        pairs or {},
+        date.today(),
+    )

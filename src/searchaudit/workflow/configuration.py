@@ -1,0 +1,52 @@
+"""Settings from the file, with flags and arguments on top."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from searchaudit.inputs.columns import checked_mapping
+from searchaudit.inputs.settings_file import read_settings, validated
+from searchaudit.inputs.source import ReadOptions
+from searchaudit.language.money import currency_in
+from searchaudit.model.errors import InputError
+from searchaudit.model.settings import FileSettings, Settings
+
+SETTINGS_FILE = Path("searchaudit.toml")
+
+
+def load_settings(config: Path | None, overrides: Mapping[str, Any] | None = None) -> Settings:
+    """An override that is None or empty is not given. Those of [files] are given by their own name."""
+    path = config or (SETTINGS_FILE if SETTINGS_FILE.exists() else None)
+    settings = read_settings(path) if path else Settings()
+    given = {
+        key: value for key, value in (overrides or {}).items() if value not in (None, (), [], {})
+    }
+    of_files = {key: given.pop(key) for key in FileSettings.model_fields if key in given}
+    if of_files:
+        of_files["map"] = settings.files.map | of_files.get("map", {})
+        given["files"] = settings.files.model_dump() | of_files
+    given = {
+        key: list(value) if isinstance(value, tuple) else value for key, value in given.items()
+    }
+    flags = validated(Settings, given, "")
+    changes = {key: getattr(flags, key) for key in given}
+    if "run" in given or "snapshots" in given:
+        # Naming what to audit replaces the file's whole choice, so no live shop is asked by surprise.
+        changes = {"run": [], "snapshots": []} | changes
+    elif not settings.run:
+        changes["run"] = list(settings.engines)
+    return settings.model_copy(update=changes)
+
+
+def read_options(settings: Settings) -> ReadOptions:
+    files = settings.files
+    if files.currency and not currency_in(files.currency):
+        raise InputError(f"'{files.currency}' is not a known currency.", "Use a code such as EUR.")
+    return ReadOptions(
+        map=checked_mapping(files.map),
+        price_unit=files.price_unit,
+        decimal={"point": ".", "comma": ","}.get(files.decimal, files.decimal),
+        currency=currency_in(files.currency),
+        encoding=files.encoding,
+        sheet=files.sheet,
+    )

@@ -1,0 +1,34 @@
+"""Running the gate on saved reports, and writing its results."""
+
+from collections.abc import Mapping
+from datetime import date
+from pathlib import Path
+
+from searchaudit.audit.gate.decision import decide
+from searchaudit.inputs.report_file import read_audit
+from searchaudit.model.report import GateResult
+from searchaudit.model.settings import Settings
+from searchaudit.render.junit import gate_junit
+from searchaudit.render.markdown import gate_markdown
+from searchaudit.workflow.files import write_files
+from searchaudit.workflow.saving import GATE_FILES
+
+
+def gate_reports(
+    report: Path,
+    settings: Settings,
+    pairs: Mapping[str, str],
+    junit: Path | None,
+    markdown: Path | None,
+) -> GateResult:
+    """The two files go into the report's folder unless they are given other places."""
+    baseline = read_audit(settings.baseline) if settings.baseline else None
+    result = decide(read_audit(report), baseline, settings.gate, pairs, date.today())
+    folder = report if report.is_dir() else report.parent
+    write_files(
+        {
+            junit or folder / GATE_FILES["junit"]: gate_junit(result),
+            markdown or folder / GATE_FILES["markdown"]: gate_markdown(result).encode(),
+        }
+    )
+    return result

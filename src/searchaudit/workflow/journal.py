@@ -1,0 +1,58 @@
+"""A capture's answers, saved as they arrive so that an interrupted run can resume."""
+
+import time
+from pathlib import Path
+from types import TracebackType
+from typing import BinaryIO
+
+import msgspec
+
+from searchaudit.model.snapshot import Snapshot
+
+KEEP_HOURS = 24
+
+
+class Journal:
+    """The first line names the job. Another job's answers, or old ones, are never reused."""
+
+    def __init__(self, path: Path, job: str) -> None:
+        self.path = path
+        self.answers: dict[str, Snapshot] = {}
+        self._header = f"{job} {time.time():.0f}".encode()
+        self._file: BinaryIO | None = None
+        lines = path.read_bytes().split(b"\n") if path.exists() else [b""]
+        saved_job, _, started = lines[0].decode(errors="replace").partition(" ")
+        if (
+            saved_job == job
+            and started.isdigit()
+            and time.time() - int(started) < KEEP_HOURS * 3600
+        ):
+            self._header = lines[0]
+            for line in lines[1:]:
+                try:
+                    snapshot = msgspec.json.decode(line, type=Snapshot)
+                except msgspec.DecodeError:
+                    continue  # the line that was being written when the run was killed
+                self.answers[snapshot.query_id] = snapshot
+
+    def add(self, snapshot: Snapshot) -> None:
+        """Errors are not kept, so that a resumed run asks those queries again."""
+        if snapshot.error:
+            return
+        if self._file is None:
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            self._file = self.path.open("ab" if self.answers else "wb", buffering=0)
+            self._file.write(b"\n" if self.answers else self._header + b"\n")
+        self._file.write(msgspec.json.encode(snapshot) + b"\n")
+
+    def __enter__(self) -> "Journal":
+        return self
+
+    def __exit__(
+        self,
+        kind: type[BaseException] | None,
+        error: BaseException | None,
+        trace: TracebackType | None,
+    ) -> None:
+        if self._file:
+            self._file.close()
