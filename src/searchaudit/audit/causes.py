@@ -18,6 +18,7 @@ from searchaudit.model.query import Constraints
 from searchaudit.model.row import Cause, Hit, Row
 
 _FIELDS = {"color": "colour"}
+_CHECK_INDEX = "Check that these products are indexed, and that no word of the search blocks them."
 _ABOUT_SUPPLY = ("thin_results", "relaxation")
 
 
@@ -90,7 +91,9 @@ class Diagnosis:
         missed = [facts for facts in stocked if facts.product.id not in shown]
         examples = tuple(facts.product.title for facts in missed[:3])
         amount = _amount(len(stocked), supply, ask)
-        lost_the_thread = not fetched or any(i.check in ("topic", "relaxation") for i in row.issues)
+        lost_the_thread = not fetched or any(
+            i.check in ("topic", *_ABOUT_SUPPLY) for i in row.issues
+        )
         if ask.intent.corrections and not fitting and (stocked or not supply):
             typed, meant = ask.intent.corrections[0]
             if (
@@ -115,7 +118,7 @@ class Diagnosis:
                 f"and the search returns {len(stocked) - len(missed) or 'none'} of them."
             )
             return self._unlisted_attribute(row, missed) or Cause(
-                "never_fetched", text, examples=examples
+                "never_fetched", text, "" if fetched else _CHECK_INDEX, examples=examples
             )
         if stocked and self._join.covers_shop:
             text = f"Too few stocked: only {amount}, and the page is filled up with others."

@@ -11,6 +11,7 @@ from searchaudit.model.query import NO_CONSTRAINTS, Query
 from searchaudit.model.report import CatalogHealth, EngineReport
 from searchaudit.model.snapshot import EngineInfo, Snapshot
 
+HANDED_FILTERS = "It was handed filters"
 _FEW_QUERIES = 50
 _PRODUCTS_PER_SLOT = 50
 _DEAD_CHANNEL = 0.95
@@ -51,7 +52,7 @@ def engine_notes(info: EngineInfo, snapshots: Sequence[Snapshot], judge: str) ->
         yield info.caveat
     if handed := sum(snapshot.filters != NO_CONSTRAINTS for snapshot in snapshots):
         yield (
-            f"It was handed filters on {count_of(handed, 'query', 'queries')}, so its compliance "
+            f"{HANDED_FILTERS} on {count_of(handed, 'query', 'queries')}, so its compliance "
             "with those is true by construction."
         )
     if "parser" in info.shares:

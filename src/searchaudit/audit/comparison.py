@@ -144,7 +144,7 @@ def _verdict(names: tuple[str, str], metrics: Mapping[str, Difference], k: int) 
     metric = (clear or measured)[0]
     gap = metrics[metric]
     figures = (
-        f"on {definition(metric).label.lower()}: {format_value(metric, gap.second)} against "
+        f"on {definition(metric).label.lower()}, over the {gap.n:,} that both decided: {format_value(metric, gap.second)} against "
         f"{format_value(metric, gap.first)} (better on {gap.wins}, worse on {gap.losses}; {p_text(gap.p_value)})"
     )
     if not clear:

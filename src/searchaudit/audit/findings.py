@@ -134,6 +134,8 @@ def _title(finding: Finding, families: Mapping[str, FamilyResult]) -> str:
         finding.check.removeprefix("probe:") if finding.check.startswith("probe:") else ""
     ):
         return f"{result.label}: {result.passed} of {result.passed + result.failed} work"
+    if (finding.check, finding.cause_code) == ("zero_results", "never_fetched"):
+        return "Searches find nothing, though you stock it"
     if finding.cause_code in _TITLES:
         return _TITLES[finding.cause_code].format(finding.subject)
     return problem_and_action(finding.check)[0]

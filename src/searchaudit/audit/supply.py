@@ -12,6 +12,8 @@ from searchaudit.language.lexicon import PLAIN
 from searchaudit.model.row import fits
 
 _FIRST_LOOK = 120
+_PLENTY = 10
+_SECOND_LOOK = 1000
 _FULL_LOOK = 4000
 
 
@@ -59,6 +61,10 @@ def find_supply(
 
     exact = named([taxonomy.with_kinds(kind) for kind in ask.intent.types]) + words
     supply = look(exact + _attribute_words(ask), _FIRST_LOOK)
+    # Worth counting in full where few were found, or where the count is the whole request's.
+    is_bare_type = not (words or ask.constraints.stated())
+    if supply.capped and (len(supply.fitting) < _PLENTY or is_bare_type):
+        supply = look(exact + _attribute_words(ask), _SECOND_LOOK)
     if supply.fitting:
         return supply
     related = named([taxonomy.related(kind) for kind in ask.intent.types]) + words

@@ -1,5 +1,7 @@
 """Is the product the kind of thing that was searched for? By rules alone."""
 
+from itertools import takewhile
+
 from searchaudit.checks.brand import is_of_brand
 from searchaudit.checks.interface import PASS, UNKNOWN, Ask, ProductCheck, Result
 from searchaudit.language.facts import Facts
@@ -7,6 +9,7 @@ from searchaudit.language.titles import Title
 from searchaudit.model.product import Variant
 
 _TITLE_SEARCH_TERMS = 4
+_TELLING_DESCRIPTION = 6
 
 
 def _judge(ask: Ask, facts: Facts, _: Variant | None) -> Result:
@@ -36,7 +39,7 @@ def _by_type(ask: Ask, facts: Facts) -> Result:
         return "fail", f"is an accessory for {ask.intent.type_phrase}"
     named = title if title.head else category if category.head else facts.lead
     if not named.head:
-        return UNKNOWN
+        return _untyped(ask, facts)
     relation = taxonomy.relation(wanted, named.head)
     is_accessory = taxonomy.is_within(named.head, lexicon.lists["accessories"])
     if relation == "same":
@@ -70,6 +73,23 @@ def _by_type(ask: Ask, facts: Facts) -> Result:
     return failure
 
 
+def _untyped(ask: Ask, facts: Facts) -> Result:
+    """A product with no type fails only if its description is about other things entirely."""
+    lexicon, intent = ask.vocabulary.lexicon, ask.intent
+    mentioned = facts.described_types | facts.title.loose | facts.title.included
+    is_related = lexicon.taxonomy.relation(intent.types, mentioned) != "other"
+    if (
+        is_related
+        or len(facts.description) < _TELLING_DESCRIPTION
+        or facts.mentions(intent.type_phrase)
+    ):
+        return UNKNOWN
+    # Clothes are often named and described without saying what they are.
+    if lexicon.taxonomy.is_within(intent.types, lexicon.lists["wearable"]):
+        return UNKNOWN
+    return "fail", f"does not mention '{intent.type_phrase}' or anything like it"
+
+
 def _suits(ask: Ask, facts: Facts, named: Title, if_so: Result) -> Result:
     """For "laptop bag": whether this bag is for laptops, for something else, or does not say."""
     lexicon = ask.vocabulary.lexicon
@@ -100,6 +120,8 @@ def _by_words(ask: Ask, facts: Facts) -> Result:
         words = tuple(term for brand in brands for term in ask.vocabulary.brand_name(brand).split())
         if not facts.brand:
             return PASS if facts.title.terms.issuperset(words) else UNKNOWN
+    if ask.intent.words and _is_accessory_for(ask, facts, words):
+        return "fail", f"is an accessory for {' '.join(words)}"
     if facts.terms.issuperset(words):
         return PASS
     if any(map(facts.mentions, words)):
@@ -109,6 +131,18 @@ def _by_words(ask: Ask, facts: Facts) -> Result:
     if all(word in counts or not word.isalpha() for word in words):
         return "fail", f"does not mention '{' '.join(words)}'"
     return UNKNOWN
+
+
+def _is_accessory_for(ask: Ask, facts: Facts, words: tuple[str, ...]) -> bool:
+    """Whether the title has the words only after "for", as in "Cover for Model 3"."""
+    lexicon = ask.vocabulary.lexicon
+    if not facts.title.terms.issuperset(words) or not facts.title.terms & lexicon.grammar["target"]:
+        return False
+    name = takewhile(
+        lambda term: term not in lexicon.grammar["target"], lexicon.terms(facts.product.title)
+    )
+    is_accessory = lexicon.taxonomy.is_within(facts.title.head, lexicon.lists["accessories"])
+    return is_accessory and set(name).isdisjoint(words)
 
 
 def _a(noun: str) -> str:

@@ -9,9 +9,8 @@ from searchaudit.language.facts import Facts
 class Thresholds(NamedTuple):
     """Cut-offs on `closeness`. benchmarks/topic_judge.py shows how they are chosen."""
 
-    doubt_pass_below: float = 0.2
-    fail_below: float = 0.45
-    pass_from: float = 0.55
+    fail_below: float = 0.55
+    pass_from: float = 0.7
 
 
 def closeness(ask: Ask, facts: Facts, cosine: float) -> float:
@@ -21,12 +20,10 @@ def closeness(ask: Ask, facts: Facts, cosine: float) -> float:
 
 
 def second_opinion(by_rules: Result, score: float, cuts: Thresholds) -> Result:
-    """The model settles what the rules left open, and withdraws a pass that it finds far-fetched.
+    """The model settles what the rules left open.
 
-    It never overrules a failure: embeddings rate a laptop lock as close to "laptop".
+    It never overrules them: embeddings rate a laptop lock as close to "laptop".
     """
-    if by_rules == PASS and score < cuts.doubt_pass_below:
-        return UNKNOWN
     if by_rules != UNKNOWN or cuts.fail_below <= score < cuts.pass_from:
         return by_rules
     return PASS if score >= cuts.pass_from else ("fail", "is far from the search in meaning")

@@ -13,6 +13,7 @@ UNNAMED = ""
 """Stands for a colour whose name, such as "Phantom", says nothing that we can use."""
 
 _COMPOSITION = re.compile(r"\d{2,3}\s?%\s*((?:[^\W\d]+[ -]?){1,3})")
+_SENTENCE_END = re.compile(r"[.,;!] ")
 _STATED = r"\b(?:{})\s*[:–-]?\s*((?:[^\W\d]+[ /-]?){{1,3}})"
 
 
@@ -42,10 +43,9 @@ class Facts:
 
     @cached_property
     def lead(self) -> Title:
-        """The description's first sentence, read as a title."""
-        return self.reader.title(
-            self.product.description[:160].partition(". ")[0], self.product.brand
-        )
+        """The description's opening phrase, read as a title."""
+        opening = _SENTENCE_END.split(self.product.description[:160], 1)[0]
+        return self.reader.title(opening, self.product.brand)
 
     @cached_property
     def colorless_name(self) -> frozenset[str]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from msgspec import Struct
 
@@ -54,6 +55,11 @@ def without_phrase(terms: list[str], phrase: list[str]) -> list[str]:
     return terms
 
 
+def _is_specification(terms: list[str], span: Span) -> bool:
+    """Whether a type comes with a figure, as in "256 GB SSD"."""
+    return any(term[0].isdigit() for term in terms[max(0, span[0] - 3) : span[0]])
+
+
 class TitleReader:
     """English noun phrases end in their head, so the last type of the first phrase is the thing."""
 
@@ -81,7 +87,8 @@ class TitleReader:
             if not head and is_name and types[0][0] < _NAME_LENGTH:
                 head, before = self.split_head(terms, types)
             else:
-                elsewhere[role].update(*(sense.types for _, _, sense in types))
+                named = (span for span in types if not (head and _is_specification(terms, span)))
+                elsewhere[role].update(*(sense.types for _, _, sense in named))
         head_types = NOTHING.union(*(sense.types for _, _, sense in head))
         is_accessory = lexicon.taxonomy.is_within(head_types, lexicon.lists["accessories"])
         qualifiers, loose = set(), elsewhere["plain"]
@@ -120,12 +127,7 @@ class TitleReader:
             index for start, end, _ in spans if end - start > 1 for index in range(start, end)
         }
         edges = [i for i, term in enumerate(terms) if term in self._roles and i not in inside]
-        describing = self._lexicon.grammar["describing"]
-        typed = [
-            span
-            for span in spans
-            if span[2].types and (span[1] == len(terms) or terms[span[1]] not in describing)
-        ]
+        typed = [span for span in spans if self._names_a_thing(terms, span)]
         found = []
         for start, end in zip([-1, *edges], [*edges, len(terms)], strict=True):
             here = [span for span in typed if start < span[0] < end]
@@ -135,8 +137,33 @@ class TitleReader:
                 if not (sure and (here[-1][2].color or here[-1][2].material)):
                     sure.append(here[-1])
             if sure:
-                found.append((self._roles[terms[start]] if start >= 0 else "plain", sure))
+                role = self._roles[terms[start]] if start >= 0 else "plain"
+                found += ((role, part) for part in self._before_specifications(terms, sure))
         return found
+
+    def _names_a_thing(self, terms: list[str], span: Span) -> bool:
+        """False for the type words in "shirt style top" and "1 pc"."""
+        start, end, sense = span
+        if not sense.types or self._lexicon.grammar["describing"].intersection(
+            terms[end : end + 1]
+        ):
+            return False
+        return not (
+            "types" in sense.weak
+            and start
+            and terms[start - 1].isdigit()
+            and end - start == 1
+            and len(terms[start]) < 3
+        )
+
+    def _before_specifications(self, terms: list[str], types: list[Span]) -> list[list[Span]]:
+        """After an accessory and a number, as in "power cord 2 m coupler", the name is over."""
+        lexicon = self._lexicon
+        for place, ((_, end, sense), following) in enumerate(pairwise(types), 1):
+            has_number = any(term.isdigit() for term in terms[end : following[0]])
+            if has_number and lexicon.taxonomy.is_within(sense.types, lexicon.lists["accessories"]):
+                return [types[:place], types[place:]]
+        return [types]
 
     def split_head(self, terms: list[str], types: list[Span]) -> tuple[list[Span], list[Span]]:
         """The head, which may be several types as in "coats & jackets", and those before it."""

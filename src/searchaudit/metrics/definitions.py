@@ -43,16 +43,16 @@ DEFINITIONS = {
     "missing_price_rate": Definition("No price shown", "Results that the engine returns without a price.", -1, "rate"),
     "retry_rate": Definition("Needed a retry", "Searches that were answered only after the shop had failed.", -1, "yes_no"),
     "findability_mrr": Definition("Rank of own product", "One over the rank at which a product's own title or code finds it.", 1, "score"),
-    "relevance": Definition("relevance", "Relevant products in the top k, over the most that could be there.", 1, "score"),
-    "ndcg": Definition("ndcg", "How near the order is to the best one that the labels allow; unlabelled products count as irrelevant.", 1, "score"),
-    "judged": Definition("judged", "The share of the results shown that have a label.", 1, "score"),
-    "ndcg_judged": Definition("ndcg_judged", "nDCG with unlabelled products taken out of the results.", 1, "score"),
-    "precision": Definition("precision", "Relevant products in the top k, over k.", 1, "score"),
-    "recall": Definition("recall", "Relevant products in the top k, over all relevant products.", 1, "score"),
-    "soft_recall": Definition("soft_recall", "Recall that also counts phantom misses as relevant.", 1, "score"),
-    "success": Definition("success", "Searches with a relevant product in the top k.", 1, "yes_no"),
-    "mrr": Definition("mrr", "One over the rank of the first relevant product.", 1, "score"),
-    "map": Definition("map", "The precision at each relevant product found, averaged over all relevant products.", 1, "score"),
+    "relevance": Definition("Relevant results", "Relevant products in the top k, over the most that could be there.", 1, "score"),
+    "ndcg": Definition("Ranking quality", "How near the order is to the best one that the labels allow; unlabelled products count as irrelevant.", 1, "score"),
+    "judged": Definition("Results with a label", "The share of the results shown that have a label.", 1, "score"),
+    "ndcg_judged": Definition("Ranking, labelled only", "nDCG with unlabelled products taken out of the results.", 1, "score"),
+    "precision": Definition("Precision", "Relevant products in the top k, over k.", 1, "score"),
+    "recall": Definition("Recall", "Relevant products in the top k, over all relevant products.", 1, "score"),
+    "soft_recall": Definition("Soft recall", "Recall that also counts phantom misses as relevant.", 1, "score"),
+    "success": Definition("Any relevant result", "Searches with a relevant product in the top k.", 1, "yes_no"),
+    "mrr": Definition("First relevant result", "One over the rank of the first relevant product.", 1, "score"),
+    "map": Definition("Average precision", "The precision at each relevant product found, averaged over all relevant products.", 1, "score"),
     "phantom_miss_rate": Definition("Phantom misses", "Unlabelled results that pass every check, which labelled metrics count as misses.", -1, "rate"),
     "latency_p50_ms": Definition("Typical wait (ms)", "The median time of the answering request, without waits for rate limits or retries.", -1, "ms"),
     "latency_p95_ms": Definition("Slow wait (ms)", "The time within which 95% of searches were answered.", -1, "ms"),
@@ -63,8 +63,7 @@ _ORDER = {name: place for place, name in enumerate(DEFINITIONS)}
 
 
 def definition(metric: str) -> Definition:
-    found = DEFINITIONS[metric.partition("@")[0]]
-    return found._replace(label=metric) if "@" in metric else found
+    return DEFINITIONS[metric.partition("@")[0]]
 
 
 def is_known(metric: str) -> bool:

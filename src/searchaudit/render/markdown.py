@@ -40,7 +40,7 @@ def _cell(metric: str, estimate: Estimate | None) -> str:
     if not estimate or estimate.value is None:
         return "-"
     unknown = f", {estimate.unknown:.0%} unknown" if estimate.unknown else ""
-    return f"{wording.value_text(metric, estimate)} ({wording.range_text(metric, estimate)}, n={estimate.n}{unknown})"
+    return f"{wording.value_text(metric, estimate)} ({wording.range_text(metric, estimate) or 'no interval'}, n={estimate.n}{unknown})"
 
 
 def report_markdown(report: Report) -> str:

@@ -62,7 +62,7 @@ def _scorecard(report: Report, width: int) -> str:
             ]
             first = estimates[0]
             counts = [f"{first.n:,}", f"{first.unknown or 0:.0%}"] if with_counts and first else []
-            rows.append([wording.metric_label(metric, report), *cells, *counts])
+            rows.append([wording.metric_label(metric, report, brief=True), *cells, *counts])
         text = table(
             rows,
             ["95% interval in ()" * bool(detail), *names, *["queries", "unknown"] * with_counts],
@@ -74,15 +74,8 @@ def _scorecard(report: Report, width: int) -> str:
 
 def _notes(report: Report) -> Iterator[str]:
     engines = report.engines
-    if any(engine.info.reference for engine in engines.values()):
-        favoured = [name for name, engine in engines.items() if "parser" in engine.info.shares]
-        shares = f" Sharing the audit's query parser favours {', '.join(favoured)}." * bool(
-            favoured
-        )
-        handed = " Filters handed to an engine are met by construction." * any(
-            "handed" in note for e in engines.values() for note in e.notes
-        )
-        yield f"* A built-in reference, not your site.{shares}{handed}"
+    if note := wording.reference_note(report):
+        yield f"* {note}"
     for name, engine in engines.items():
         if engine.info.caveat:
             yield f"'{name}' measures {engine.info.surface}. {engine.info.caveat}"

@@ -25,7 +25,7 @@ def comparison_text(comparison: RunComparison, width: int, limit: int | None) ->
             }
             if moved:
                 rows = [
-                    [wording.metric_label(m), *wording.difference_cells(m, gap)[:5]]
+                    [wording.metric_label(m, brief=True), *wording.difference_cells(m, gap)[:5]]
                     for m, gap in moved.items()
                 ]
                 lines += ["", table(rows, [name, "old", "new", "change", "95% interval", "p"])]

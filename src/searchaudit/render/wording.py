@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from datetime import datetime
 
-from searchaudit.audit.caveats import health_notes
+from searchaudit.audit.caveats import HANDED_FILTERS, health_notes
 from searchaudit.language.text import count_of
 from searchaudit.metrics.definitions import (
     definition,
@@ -63,7 +63,7 @@ def scope(report: Report) -> str:
             if report.traffic_share
             else ""
         )
-        parts.append(count_of(counts["traffic"], "search") + share)
+        parts.append(count_of(counts["traffic"], "query", "queries") + share)
     if counts["probes"]:
         parts.append(f"{count_of(counts['probes'], 'probe')} (generated searches)")
     return (
@@ -86,7 +86,7 @@ def verdict(report: Report) -> list[str]:
             else ""
         )
         sentences.append(
-            f"{where}{counts['clean']:,} of the {count_of(decided, 'search')} that could be judged "
+            f"{where}{counts['clean']:,} of the {count_of(decided, 'query', 'queries')} that could be judged "
             f"came back clean ({counts['clean'] / decided:.0%}{by_traffic})."
         )
     elif counts["traffic"]:
@@ -141,10 +141,26 @@ def scorecard(report: Report, everything: bool = False) -> Scorecard:
     return {name: estimates for name, estimates in card.items() if is_shown(name)}
 
 
-def metric_label(metric: str, report: Report | None = None) -> str:
-    is_agreement = report and report.label_source == "snapshots" and "@" in metric
-    return definition(metric).label + " (agreement)" * bool(
-        is_agreement and "judged@" not in metric
+def metric_label(metric: str, report: Report | None = None, brief: bool = False) -> str:
+    """Labelled measures keep their usual names, after plain words unless `brief`."""
+    if "@" not in metric:
+        return definition(metric).label
+    is_agreement = report and report.label_source == "snapshots" and not metric.startswith("judged")
+    name = metric if brief else f"{definition(metric).label}: {metric}"
+    return name + " (agreement)" * bool(is_agreement)
+
+
+def reference_note(report: Report) -> str:
+    """Why built-in engines are there, and where their scores are not earned."""
+    engines = report.engines
+    if not any(engine.info.reference for engine in engines.values()):
+        return ""
+    favoured = [name for name, engine in engines.items() if "parser" in engine.info.shares]
+    handed = any(HANDED_FILTERS in note for engine in engines.values() for note in engine.notes)
+    return (
+        "A reference is searchaudit's own engine, not your site."
+        + f" Sharing the audit's query parser favours {', '.join(favoured)}." * bool(favoured)
+        + " Filters handed to an engine are met by construction." * handed
     )
 
 
@@ -153,7 +169,12 @@ def value_text(metric: str, estimate: Estimate | None) -> str:
 
 
 def range_text(metric: str, estimate: Estimate | None) -> str:
-    if not estimate or estimate.value is None:
+    """Empty for a single query, where a bootstrap has nothing to vary."""
+    if (
+        not estimate
+        or estimate.value is None
+        or (estimate.n == 1 and estimate.low == estimate.high)
+    ):
         return ""
     return f"{format_value(metric, estimate.low).rstrip('%')}-{format_value(metric, estimate.high)}"
 
@@ -187,7 +208,7 @@ def unchecked(report: Report) -> Iterator[str]:
     engine = report.engines[report.subject]
     if undecided := engine.counts["undecided"]:
         yield (
-            f"{count_of(undecided, 'search')} could not be judged (vague, in another language, "
+            f"{count_of(undecided, 'query', 'queries')} could not be judged (vague, in another language, "
             "redirected or in error), and count neither way."
         )
     if retired := engine.counts["retired"]:
@@ -212,7 +233,7 @@ def unchecked(report: Report) -> Iterator[str]:
     else:
         yield (
             f"A grade of {report.relevant_grade:g} or more counts as relevant. Labelled metrics "
-            f"leave out {count_of(engine.counts['unlabelled'], 'unlabelled search', 'unlabelled searches')}."
+            f"leave out {count_of(engine.counts['unlabelled'], 'unlabelled query', 'unlabelled queries')}."
         )
 
 

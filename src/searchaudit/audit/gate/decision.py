@@ -20,7 +20,7 @@ from searchaudit.model.settings import GateSettings, Waiver
 _LEAST_SHARED = 0.8
 _RULES = (
     *(service.errors, service.backend, service.latency, evidence.missing_evidence),
-    *(quality.must_pass, quality.lost_products, quality.paired_tests, quality.overall),
+    *(quality.must_pass, quality.paired_tests, quality.lost_products, quality.overall),
 )
 _AGAINST_BASELINE = (
     *("errors", "backend", "latency", "evidence", "must_pass", "lost_products"),

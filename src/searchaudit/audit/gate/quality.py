@@ -12,6 +12,7 @@ from searchaudit.metrics.definitions import definition, format_value
 from searchaudit.metrics.paired import permutation_p, significant
 from searchaudit.model.query import text_key
 from searchaudit.model.report import GateFailure
+from searchaudit.model.row import Row
 from searchaudit.probes.families import FAMILIES, OWN_PRODUCT
 
 # Tested over all queries: what a rise means, and how many tolerances it must pass. Catalog churn
@@ -28,6 +29,7 @@ WATCHED = {
     "exclusion_compliance": ("More products are ones that the shopper ruled out", 2),
     "off_topic_rate": ("More products are off topic, as with padding or looser matching", 1),
     "out_of_stock_rate": ("More sold-out products are shown, as when a stock filter is lost", 0.5),
+    "zero_result_rate": ("More searches give zero results", 0.5),
     "duplicate_rate": ("More results are duplicates", 0.5),
     "relaxation_rate": ("The engine drops words or filters more often", 2),
     "stale_rate": ("Stale data: more prices, stock or products differ from the catalog's", 0.5),
@@ -143,21 +145,25 @@ def _showed_sold_out(case: Case) -> bool:
     return any(before.metrics.get("out_of_stock_rate") for before, _ in case.pairs)
 
 
+def _is_lost(before: Row, after: Row) -> bool:
+    probe = before.case.probe
+    if not probe or before.outcome != "clean" or after.outcome != "failed":
+        return False
+    if probe.family in OWN_PRODUCT:
+        return before.hits[0].key == probe.product
+    is_stocked = after.cause is not None and after.cause.code == "never_fetched"
+    return is_stocked and all(hit.verdicts.get("topic") == "fail" for hit in after.hits)
+
+
 def lost_products(case: Case) -> Iterator[GateFailure]:
-    """Reordered ties cannot take a product from first place to off the page, so few are enough."""
-    lost = [
-        after
-        for before, after in case.pairs
-        if after.family in OWN_PRODUCT
-        and after.outcome == "failed"
-        and before.metrics.get("findability_mrr") == 1
-        and before.case.probe
-        and before.hits[0].key == before.case.probe.product
-    ]
+    """Reordered ties cannot take a first result off the page, or empty it, so few are enough."""
+    lost = [after for before, after in case.pairs if _is_lost(before, after)]
     if len(lost) > case.policy.max_lost_products:
+        common = Counter(name for row in lost for name in (FAMILIES[row.family].label, *row.tags))
+        name, count = common.most_common(1)[0]
         message = (
-            f"Part of the index may be missing: {len(lost)} products that came first for their own "
-            "title or code are still on sale, but are no longer found."
+            f"Part of the index is missing or cannot be searched: {len(lost)} probes no longer "
+            f"find products that are still on sale{f', mostly for {name!r}' * (count * 2 > len(lost))}."
         )
         yield case.failure("lost_products", message, lost)
 

@@ -50,7 +50,7 @@ class Column(NamedTuple):
 
 
 def metric_format(metric: str) -> str:
-    return "0%" if is_share(metric) else "#,##0" if definition(metric).kind == "ms" else "0.00"
+    return "0%" if is_share(metric) else "#,##0.0" if definition(metric).kind == "ms" else "0.00"
 
 
 def add_styles(book: Workbook) -> None:
@@ -64,7 +64,7 @@ def add_styles(book: Workbook) -> None:
         at: str = "top",
         **font: Any,
     ) -> None:
-        style = NamedStyle(name, Font(name="Calibri", **{"size": 10, **font}), border=border)
+        style = NamedStyle(name, Font(name="Arial", **{"size": 10, **font}), border=border)
         style.alignment = Alignment(horizontal=align, vertical=at, wrap_text=True)
         if fill:
             style.fill = PatternFill("solid", fgColor=fill)

@@ -30,7 +30,7 @@ _CHARTED = 6
 def summary_sheet(book: Workbook, report: Report) -> None:
     engine = report.engines[report.subject]
     count = len(report.engines)
-    widths = [26, *[15] * count, max(34, 82 - 15 * count)]
+    widths = [30, *[15] * count, max(44, 86 - 15 * count)]
     sheet = new_sheet(book, "Summary", widths)
     sheet.page_setup.orientation, sheet.page_setup.fitToHeight = "portrait", 1
     paragraph(sheet, 1, wording.title(report), "page title", widths, 18)
@@ -71,10 +71,7 @@ def summary_sheet(book: Workbook, report: Report) -> None:
         for name, each in report.engines.items()
         if not each.info.reference
     ]
-    if any(each.info.reference for each in report.engines.values()):
-        notes.append(
-            "A reference is searchaudit's own engine run over your catalog, not your site."
-        )
+    notes += filter(None, [wording.reference_note(report)])
     if report.warnings:
         notes.append(
             f"The Method sheet has {count_of(len(report.warnings), 'warning')} about these numbers."
@@ -110,7 +107,10 @@ def _scorecard(sheet: Worksheet, report: Report, top: int, widths: list[int]) ->
             )
         meaning = definition(metric).meaning
         put(sheet, row, len(widths), meaning)
-        sheet.row_dimensions[row].height = height(meaning, widths[-1])
+        label = wording.metric_label(metric, report)
+        sheet.row_dimensions[row].height = max(
+            height(meaning, widths[-1]), height(label, widths[0] - 4)
+        )
     below = top + len(card) + 1
     charted = len(list(takewhile(is_share, card))[:_CHARTED])
     if not charted:
@@ -132,6 +132,6 @@ def _scorecard(sheet: Worksheet, report: Report, top: int, widths: list[int]) ->
     chart.x_axis.delete, chart.y_axis.delete = False, True
     chart.y_axis.scaling.min, chart.y_axis.scaling.max, chart.y_axis.majorGridlines = 0, 1.1, None
     chart.legend = Legend(legendPos="b")
-    chart.gapWidth, chart.width, chart.height = 60, sum(widths) * 0.19, _CHART_ROWS * 0.5
+    chart.gapWidth, chart.width, chart.height = 60, sum(widths) * 0.195, _CHART_ROWS * 0.5
     sheet.add_chart(chart, f"A{below + 1}")
     return below + _CHART_ROWS + 1

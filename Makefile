@@ -1,0 +1,51 @@
+PYTHON ?= python3
+BIN := .venv/bin
+# Where the servers for tests are installed. It must be readable by an unprivileged user.
+export SEARCHAUDIT_SERVERS ?= /tmp/searchaudit-servers
+# The public data sets that benchmarks read; see docs/development.md.
+DATA ?= ../shared/data
+
+.PHONY: demo test test-external test-all lint bench bench-quality example
+
+demo: .venv/with-base
+	$(BIN)/searchaudit demo
+
+test: .venv/with-test
+	$(BIN)/pytest -n auto -m "not external"
+
+test-external: .venv/with-dev .venv/with-rerank $(SEARCHAUDIT_SERVERS)/bin/postgres
+	$(BIN)/pytest -m external
+
+test-all: test test-external
+
+lint: .venv/with-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: .venv/with-bench
+	$(BIN)/python -m benchmarks.speed $(DATA)
+
+bench-quality: .venv/with-bench
+	$(BIN)/python -m benchmarks.topic_judge $(DATA)
+	$(BIN)/python -m benchmarks.planted_faults $(DATA)
+
+# Refreshes the committed demo files.
+example: .venv/with-base
+	rm -rf reports/example
+	$(BIN)/searchaudit demo --out reports/example
+	cp reports/example/demo-shop/snapshots.jsonl snapshots/demo-shop.jsonl
+	rm -r reports/example/demo-shop reports/example/snapshots
+	$(BIN)/searchaudit corpus build snapshots --per 3 --out corpora/demo-shop.json
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/with-%: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable ".$(if $(filter base,$*),,[$*])"
+	touch $@
+
+$(SEARCHAUDIT_SERVERS)/bin/postgres:
+	micromamba create --quiet --yes --prefix $(SEARCHAUDIT_SERVERS) --channel conda-forge \
+		postgresql "pgvector>=0.8" meilisearch opensearch

@@ -1,0 +1,201 @@
+import json
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+from builders import audit, products, write
+
+KINDS = "mug jug vase rug lamp sofa desk chair kettle toaster belt scarf boot wallet ring tent kayak drill hammer candle mirror clock towel pillow blender".split()
+KINDS += "stroller helmet apron umbrella ladder hose rake guitar piano violin puzzle kite doll stapler pencil".split()
+
+
+def run(out, change=lambda kind: {}, kinds=KINDS, **options):
+    """Forty healthy searches, each with the snapshot fields that `change` gives it."""
+
+    def healthy(kind):
+        shown = [
+            {"title": f"{size} {kind}", "available": True} for size in ("Big", "Small", "Plain")
+        ]
+        return {"results": products(*shown), "latency_ms": 80, "backend": "cluster"}
+
+    write("few.toml", 'formats = ["json"]')
+    return audit(
+        {kind: healthy(kind) | change(kind) for kind in kinds},
+        out=out,
+        config="few.toml",
+        **options,
+    )
+
+
+def broken(count):
+    return lambda kind: {"results": []} if kind in KINDS[:count] else {}
+
+
+@pytest.mark.parametrize(
+    ("change", "rule"),
+    [
+        (broken(3), "overall"),
+        (lambda kind: {"backend": "fallback"}, "backend"),
+        (lambda kind: {"latency_ms": 400}, "latency"),
+        (lambda kind: {"error": "HTTP 500"} if kind == "mug" else {}, "errors"),
+        (
+            lambda kind: {"results": products(f"Big {kind}", f"Small {kind}", f"Plain {kind}")},
+            "evidence",
+        ),
+    ],
+)
+def test_regressions_fail_with_a_sentence_and_examples(cli, change, rule):
+    run("old")
+    run("new", change)
+    result = cli("gate", "new", "--baseline", "old", code=1)
+    assert f"[shop: {rule}]" in result.stdout
+    assert "For example: '" in Path("new/gate.md").read_text(encoding="utf-8")
+    assert (
+        ElementTree.parse("new/gate.xml").find(f".//testcase[@name='{rule}']/failure") is not None
+    )
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        (broken(20), broken(20)),
+        (broken(0), broken(1)),
+        (lambda kind: {"latency_ms": 5}, lambda kind: {"latency_ms": 40}),
+        (broken(0), lambda kind: {"latency_ms": 5000} if kind == "mug" else {}),
+    ],
+    ids=["old problems", "within tolerance", "under the floor", "one stray answer"],
+)
+def test_noise_and_old_problems_pass(cli, before, after):
+    run("old", before)
+    run("new", after)
+    assert "PASSED" in cli("gate", "new", "--baseline", "old").stdout
+
+
+def test_a_segment_fails_where_the_total_hides_it(cli):
+    queries = [{"q": kind, "tags": ["home" if kind in KINDS[:10] else "other"]} for kind in KINDS]
+    run("old", lambda kind: {"results": []} if kind in KINDS[-10:] else {}, queries=queries)
+    run("new", broken(10), queries=queries)
+    assert (
+        "The segment 'tag: home' got worse"
+        in cli("gate", "new", "--baseline", "old", code=1).stdout
+    )
+
+
+def test_must_pass_queries_and_waivers(cli):
+    run("old")
+    run("new", broken(1))
+    policy = '[gate]\nmust_pass = ["Mug"]\n[[gate.waivers]]\nquery = "mug"\nreason = "reindexing"\nexpires = {}'
+    write("searchaudit.toml", policy.format("2999-01-01"))
+    cli("gate", "new", "--baseline", "old")
+    write("searchaudit.toml", policy.format("2001-01-01"))
+    result = cli("gate", "new", "--baseline", "old", code=1)
+    assert "must_pass" in result.stdout
+    assert "expired" in result.stderr
+
+
+def test_a_declared_backend_passes(cli):
+    run("old")
+    run("new", lambda kind: {"backend": "next"})
+    write("searchaudit.toml", '[gate]\nbackends = ["next"]')
+    assert "PASSED" in cli("gate", "new", "--baseline", "old").stdout
+
+
+def test_across_hosts_slowness_is_a_warning(cli):
+    run("old")
+    run("new", lambda kind: {"latency_ms": 900})
+    write(
+        "new/report.json",
+        Path("new/report.json").read_text().replace('"info": {}', '"info": {"host": "staging"}'),
+    )
+    assert "different hosts" in cli("gate", "new", "--baseline", "old").stderr
+
+
+def test_a_must_have_product_that_is_gone_is_retired(cli):
+    queries = [{"q": kind, "must_have": [f"big-{kind}"]} for kind in KINDS]
+    catalog = [f"{size} {kind}" for kind in KINDS for size in ("Big", "Small", "Plain")]
+    without_it = {
+        "results": products(*({"title": title, "available": True} for title in catalog[1:3]))
+    }
+    run("old", queries=queries, catalog=catalog)
+    run(
+        "new",
+        lambda kind: without_it if kind == "mug" else {},
+        queries=queries,
+        catalog=catalog[1:],
+    )
+    assert "1 search retired" in cli("gate", "new", "--baseline", "old").stderr
+    run("new", lambda kind: without_it if kind == "mug" else {}, queries=queries, catalog=catalog)
+    assert "must_pass" in cli("gate", "new", "--baseline", "old", code=1).stdout
+
+
+def test_without_a_baseline_stated_limits_apply(cli):
+    run("good")
+    run("bad", broken(20))
+    assert "clean_search_rate at least 70%" in cli("gate", "good").stdout
+    assert "zero_result_rate is 50%" in cli("gate", "bad", code=1).stdout
+
+
+def test_missing_queries_fail_and_too_many_are_not_comparable(cli):
+    run("old")
+    run("new", kinds=KINDS[2:])
+    assert "were not run" in cli("gate", "new", "--baseline", "old", code=1).stdout
+    run("new", kinds=KINDS[:20])
+    assert "not comparable" in cli("gate", "new", "--baseline", "old", code=2).stderr
+    run("new", k=5)
+    assert "not comparable" in cli("gate", "new", "--baseline", "old", code=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "damage"),
+    [
+        ("report.json", lambda text: text[:500]),
+        ("report.json", lambda text: text.replace("report/1", "report/2")),
+        ("queries.jsonl", lambda text: text[:-40]),
+        ("queries.jsonl", lambda text: "".join(text.splitlines(True)[:-1])),
+    ],
+)
+def test_a_damaged_report_never_passes(cli, name, damage):
+    run("new")
+    write(f"new/{name}", damage(Path("new", name).read_text()))
+    assert name in cli("gate", "new", code=2).stderr
+
+
+def test_compare_lists_fixed_broken_and_changed(cli):
+    run("old", broken(1))
+    changes = {
+        "jug": {"results": []},
+        "vase": {"results": products("Big vase", "Small vase", "New vase")},
+    }
+    run("new", lambda kind: changes.get(kind, {}), kinds=KINDS[:-1])
+    comparison = json.loads(cli("compare", "old", "new", "--json").stdout)
+    (engine,) = comparison["engines"]
+    assert [
+        [change["query"] for change in engine[kind]] for kind in ("fixed", "broken", "changed")
+    ] == [["mug"], ["jug"], ["vase"]]
+    assert (engine["changed"][0]["came"], engine["changed"][0]["went"]) == (
+        ["New vase"],
+        ["Plain vase"],
+    )
+    assert comparison["differences"] == ["queries", "snapshots.shop"]
+    text = cli("compare", "old", "new").stdout
+    assert "39 common ones" in text
+    assert max(map(len, text.splitlines())) <= 80
+
+
+def test_engines_pair_up_when_single_or_named(cli):
+    run("old")
+    cli("audit", "--snapshots", "staging=saved.json", "--format", "json", "--out", "one")
+    cli("gate", "one", "--baseline", "old")
+    cli(
+        "audit",
+        "--snapshots",
+        "a=saved.json",
+        "--snapshots",
+        "b=saved.json",
+        "--format",
+        "json",
+        "--out",
+        "two",
+    )
+    assert "--pair" in cli("gate", "two", "--baseline", "old", code=2).stderr
+    cli("gate", "two", "--baseline", "old", "--pair", "shop=b")
