@@ -136,7 +136,7 @@ def test_long_sheets_say_where_the_rest_is(cli):
 
 
 def test_a_shoppers_text_stays_text_in_every_format(cli):
-    shown = [{"title": f"{HOSTILE}\x1b[2J Lamp", "url": "javascript:alert(1)"}]
+    shown = [{"title": f"Lamp, \x1b[2J{HOSTILE}", "url": "javascript:alert(1)"}]
     write("saved.json", [{"query": HOSTILE, "results": []}, {"query": "mug", "results": shown}])
     result = cli(
         "audit", "--snapshots", "saved.json", "--format", "xlsx,csv,md,junit", "--out", "out"

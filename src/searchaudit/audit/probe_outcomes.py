@@ -30,8 +30,7 @@ def _failed(row: Row, evidence: str) -> Row:
 
 
 def _without_issues(row: Row, passed: bool | None) -> Row:
-    cleared = structs.replace(row, issues=(), cause=None)
-    return with_outcome(cleared, "clean" if passed else "undecided")
+    return with_outcome(structs.replace(row, issues=()), "clean" if passed else "undecided")
 
 
 def settle_probe(row: Row, search: Search, diagnosis: Diagnosis, context: Context) -> Row:

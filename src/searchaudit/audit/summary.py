@@ -49,7 +49,7 @@ def summarise(
             "probes": len(probes),
             **{status: statuses[status] for status in ("ok", "zero", "error", "redirect")},
             **{name: outcomes[name] for name in ("clean", "failed", "undecided", "not_stocked")},
-            "retired": sum(row.outcome == "retired" for row in rows),
+            "retired": sum(row.has_retired for row in rows),
             "unlabelled": sum(not row.case.labels(1) for row in traffic),
         },
         backends=dict(sorted(Counter(row.backend for row in rows if row.backend).items())),

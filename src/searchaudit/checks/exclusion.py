@@ -38,7 +38,8 @@ def _color(ask: Ask, facts: Facts, variant: Variant | None, excluded: str) -> Re
     contradicted = len(sources) == 2 and not all(has_it) and not set(sources[0]) & set(sources[1])
     if len(written) > 1 or (contradicted and any(sources[0])):
         return UNKNOWN
-    return "fail", f"is {excluded}"
+    shade = next(c for colors in sources for c in colors if is_shade_of(lexicon, c, unwanted))
+    return "fail", f"is {shade}" + f", a shade of {excluded}" * (shade != unwanted)
 
 
 def _brand(facts: Facts, excluded: str) -> Result:

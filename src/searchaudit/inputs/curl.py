@@ -107,4 +107,6 @@ def _split(text: str) -> list[str]:
         escaped = found["escaped"].encode("latin-1", "backslashreplace")
         return shlex.quote(codecs.decode(escaped, "unicode_escape"))
 
-    return shlex.split(_QUOTED.sub(plain, text))
+    lexer = shlex.shlex(_QUOTED.sub(plain, text), posix=True, punctuation_chars=";|")
+    lexer.whitespace_split, lexer.commenters = True, ""
+    return list(lexer)

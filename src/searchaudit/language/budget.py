@@ -51,7 +51,7 @@ class BudgetReader:
             rf"(?:\s?(?P<after>{_any_of(self._currencies)})(?!(?<=[a-z])[a-z]|\s?\d(?<=\$\d)))?"
         )
         self._before = {
-            name: re.compile(rf"(?<![a-z]){_any_of(entries(data[name]))}[\s:]*$")
+            name: re.compile(rf"(?:(?<![a-z])|(?![a-z])){_any_of(entries(data[name]))}[\s:]*$")
             for name in (
                 *("max", "min", "weak_max", "weak_min"),
                 *("money_max", "money_min", "about", "between"),

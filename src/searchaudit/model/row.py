@@ -99,5 +99,10 @@ class Row(Struct, frozen=True, omit_defaults=True):
     retired: tuple[str, ...] = ()
 
     @property
+    def has_retired(self) -> bool:
+        """Whether the product that this search is about, or one it must show, has left the shop."""
+        return self.outcome == "retired" or not set(self.retired).isdisjoint(self.case.must_have)
+
+    @property
     def family(self) -> str:
         return self.case.probe.family if self.case.probe else ""

@@ -41,7 +41,10 @@ def generate_probes(
         if family == "accents":
             special = islice((query for query in special if not query.text.isascii()), 3)
         usual = zip_longest(*(catalog.of_family(n) for n in _PLAIN_FAMILIES if n not in skipped))
-        for plain in chain(busiest, special, filter(None, chain.from_iterable(usual))):
+        plains = filter(None, chain.from_iterable(usual))
+        # Each family starts at another plain search, so that they do not all test the same few.
+        passed_over = list(islice(plains, list(variations.writers).index(family) * count // 75))
+        for plain in chain(busiest, special, plains, passed_over):
             plain = chosen.get(plain.text, plain)
             text = variations.writers[family](plain.text)
             if text and text != plain.text and (plain.text not in taken or plain in busiest):

@@ -123,9 +123,9 @@ def _case(
             f"The reports are not comparable: {len(pairing.retired):,} of {shared:,} searches are retired.",
             "Check the catalog and its price unit, or make a new baseline.",
         )
-    if pairing.retired:
+    if retired := len(pairing.retired) + sum(after.has_retired for _, after in pairing.pairs):
         warnings.append(
-            f"{count_of(len(pairing.retired), 'search')} retired, because products are gone, sold out or repriced."
+            f"{count_of(retired, 'search')} retired, because products are gone, sold out or repriced."
         )
     catalogs = old.report.catalog, new.report.catalog
     counted = {row.id for row in kept}
