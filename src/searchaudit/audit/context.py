@@ -1,11 +1,11 @@
 """What judging needs besides the snapshots."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Protocol
 
 from searchaudit.checks.interface import Ask
-from searchaudit.checks.verdicts import Examiner
+from searchaudit.checks.verdicts import Examiner, Known
 from searchaudit.language.facts import FactReader
 from searchaudit.language.intent import QueryReader
 from searchaudit.model.identity import ProductIndex
@@ -37,6 +37,7 @@ class Context:
     slow_ms: float = 1000
     seed: int = 0
     encoder: "Encoder | None" = None
+    _known: Known = field(default_factory=dict)
 
     def ask(self, query: Query) -> Ask:
         """A consistency probe is judged by what its plain form means."""
@@ -45,4 +46,4 @@ class Context:
         return Ask(intent, asked, self.facts.vocabulary)
 
     def examiner(self, query: Query) -> Examiner:
-        return Examiner(self.ask(query))
+        return Examiner(self.ask(query), self._known)

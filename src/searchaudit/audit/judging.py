@@ -10,13 +10,14 @@ from searchaudit.audit.joining import Join, Shown
 from searchaudit.audit.probe_outcomes import settle_probe, settle_variants
 from searchaudit.audit.scoring import scored
 from searchaudit.checks import relaxation, topic_model
-from searchaudit.checks.interface import Search
+from searchaudit.checks.interface import UNKNOWN, Ask, Result, Search
 from searchaudit.checks.registry import SEARCH_CHECKS
 from searchaudit.checks.verdicts import Examiner
 from searchaudit.engines.product_text import summary
+from searchaudit.language.facts import Facts
 from searchaudit.model.observer import Observer
 from searchaudit.model.query import Query
-from searchaudit.model.row import Hit, Issue, Row, Tally, Verdict
+from searchaudit.model.row import Hit, Issue, Row, Tally
 from searchaudit.model.snapshot import EngineInfo, Snapshot
 
 Answers = Sequence[tuple[Query, Snapshot]]
@@ -123,25 +124,20 @@ class Judge:
         return resolved, tuple(sorted(retired))
 
     def _hits(self, shown: Sequence[Shown], examiner: Examiner) -> tuple[Hit, ...]:
+        if not shown:
+            return ()
         hits = []
         seen: set[str] = set()
-        for facts, name, catalog_id, names, _, _ in shown:
+        with_model = self._context.encoder is not None
+        examined = examiner.examine_all([result.facts for result in shown])
+        for (facts, name, catalog_id, names, _, _), (verdicts, why) in zip(
+            shown, examined, strict=True
+        ):
             product = facts.product
-            verdicts, why = examiner.examine(facts)
-            if (
-                self._context.encoder
-                and "topic" in verdicts
-                and topic_model.can_judge(examiner.ask, facts)
-            ):
-                cosine = self._vectors[examiner.ask.intent.topic] @ self._vectors[summary(product)]
-                score = topic_model.closeness(examiner.ask, facts, round(float(cosine), 4))
-                verdict: Verdict
-                by_rules = (verdicts["topic"], why.get("topic", ""))
-                verdict, reason = topic_model.second_opinion(
-                    by_rules, score, topic_model.Thresholds()
-                )
-                verdicts["topic"] = verdict
-                why |= {"topic": reason} if reason else {}
+            if with_model and verdicts.get("topic") == "unknown":
+                verdict, reason = self._second_opinion(examiner.ask, facts)
+                verdicts = verdicts | {"topic": verdict}
+                why = why | {"topic": reason} if reason else why
             hits.append(
                 Hit(
                     name,
@@ -159,6 +155,13 @@ class Judge:
             )
             seen.update(names)
         return tuple(hits)
+
+    def _second_opinion(self, ask: Ask, facts: Facts) -> Result:
+        if not topic_model.can_judge(ask, facts):
+            return UNKNOWN
+        cosine = self._vectors[ask.intent.topic] @ self._vectors[summary(facts.product)]
+        score = topic_model.closeness(ask, facts, round(float(cosine), 4))
+        return topic_model.second_opinion(UNKNOWN, score, topic_model.Thresholds())
 
     def _tallies(
         self, search: Search, shown: Sequence[Shown], issues: list[Issue]

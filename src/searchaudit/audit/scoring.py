@@ -13,6 +13,11 @@ from searchaudit.model.row import Hit, Issue, Outcome, Row, Tally
 TOP = 3
 _DECISIVE = frozenset(check.name for check in SEARCH_CHECKS if check.decisive)
 _FAILING = {check.name: check.failing for check in PRODUCT_CHECKS}
+_FAILURE_RATES = {
+    "topic": "off_topic_rate",
+    "stock": "out_of_stock_rate",
+    "price": "price_violation_rate",
+}
 _SLOT_WEIGHTS = [1 / log2(slot + 2) for slot in range(1000)]
 
 
@@ -149,11 +154,7 @@ def _product_tallies(row: Row, hits: Sequence[Hit]) -> dict[str, Tally]:
         verdicts = [hit.verdicts.get(check, "unknown") for hit in hits]
         passed, failed = verdicts.count("pass"), verdicts.count("fail")
         rest = (passed + failed, len(hits) - passed - failed)
-        if name := {
-            "topic": "off_topic_rate",
-            "stock": "out_of_stock_rate",
-            "price": "price_violation_rate",
-        }.get(check):
+        if name := _FAILURE_RATES.get(check):
             tallies[name] = (failed, *rest)
         if check != "topic" and (check != "stock" or row.constraints.available):
             tallies[f"{check}_compliance"] = (passed, *rest)

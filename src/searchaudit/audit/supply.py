@@ -81,8 +81,7 @@ def _attribute_words(ask: Ask) -> list[list[str]]:
 
 def _sort_out(candidates: list[Facts], examiner: Examiner, capped: bool) -> Supply:
     supply = Supply(capped=capped)
-    for facts in candidates:
-        verdicts, why = examiner.examine(facts)
+    for facts, (verdicts, why) in zip(candidates, examiner.examine_all(candidates), strict=True):
         supply.of_the_kind += verdicts.get("topic", "pass") == "pass"
         if not why and fits(verdicts):
             supply.fitting.append(facts)

@@ -11,13 +11,14 @@ _FEWEST = 4
 
 
 def _inspect(search: Search) -> Issue | None:
-    if len(search.hits) < _FEWEST:
-        return None
+    needed = max(_FEWEST, len(search.hits) // 2 + 1)
+    if len(search.hits) - len({hit.price for hit in search.hits}) < needed - 1:
+        return None  # too many different prices; this spares reading the titles
     groups: dict[tuple[frozenset[str], str, float | None], list[Facts]] = defaultdict(list)
     for facts in search.facts:
         groups[facts.colorless_name, facts.brand, facts.product.price].append(facts)
     (name, _, _), largest = max(groups.items(), key=lambda group: len(group[1]))
-    if len(largest) < max(_FEWEST, len(search.hits) // 2 + 1):
+    if len(largest) < needed:
         return None
     colorways = {(facts.product.colors, facts.title.colors) for facts in largest}
     # A shopper who names the product wants its colourways.

@@ -34,4 +34,5 @@ CHECK = ProductCheck(
     action="Filter on gender when a search names it.",
     applies=lambda ask: ask.constraints.gender,
     judge=_judge,
+    shared_by=lambda ask: ask.constraints.gender,
 )

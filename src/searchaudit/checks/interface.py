@@ -1,6 +1,6 @@
 """The contracts of the two kinds of check: on a product shown, and on a whole search."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -32,6 +32,7 @@ class ProductCheck:
     """`judge` gets a variant only where `by_variant` is set and the product has variants.
 
     `failing` describes the products that fail; `problem` and `action` head the fix list.
+    Queries with the same `shared_by` value get the same results, so those are worked out once.
     """
 
     name: str
@@ -41,6 +42,7 @@ class ProductCheck:
     applies: Callable[[Ask], object]
     judge: Callable[[Ask, Facts, Variant | None], Result]
     by_variant: bool = False
+    shared_by: Callable[[Ask], Hashable] | None = None
 
 
 class Search(NamedTuple):

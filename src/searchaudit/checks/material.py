@@ -43,4 +43,5 @@ CHECK = ProductCheck(
     action="Filter or boost on the material when a search names one.",
     applies=lambda ask: ask.constraints.materials,
     judge=_judge,
+    shared_by=lambda ask: ask.constraints.materials,
 )

@@ -23,5 +23,6 @@ CHECK = ProductCheck(
     action="Hide sold-out products, or rank them last.",
     applies=lambda _: True,
     judge=_judge,
+    shared_by=lambda ask: ask.constraints.available,
     by_variant=True,
 )

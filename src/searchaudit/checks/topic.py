@@ -19,8 +19,8 @@ def _judge(ask: Ask, facts: Facts, _: Variant | None) -> Result:
     result = _by_type(ask, facts) if intent.types else _by_words(ask, facts)
     if result[0] != "fail":
         return result
-    typed = intent.topic.split()
-    if len(typed) >= _TITLE_SEARCH_TERMS and facts.title.terms.issuperset(typed):
+    is_long = intent.topic.count(" ") >= _TITLE_SEARCH_TERMS - 1
+    if is_long and facts.title.terms.issuperset(intent.topic.split()):
         return UNKNOWN
     return UNKNOWN if facts.is_foreign else result
 
@@ -30,6 +30,8 @@ def _by_type(ask: Ask, facts: Facts) -> Result:
     lexicon = ask.vocabulary.lexicon
     taxonomy, wanted = lexicon.taxonomy, ask.intent.types
     title, category = facts.title, facts.category
+    if not (category.qualifiers or ask.intent.made_for or wanted.isdisjoint(title.head)):
+        return PASS  # by far the commonest case
 
     def names_wanted(types: frozenset[str]) -> bool:
         return bool(types) and taxonomy.relation(wanted, types) == "same"
@@ -41,7 +43,6 @@ def _by_type(ask: Ask, facts: Facts) -> Result:
     if not named.head:
         return _untyped(ask, facts)
     relation = taxonomy.relation(wanted, named.head)
-    is_accessory = taxonomy.is_within(named.head, lexicon.lists["accessories"])
     if relation == "same":
         shelved_as_accessory = names_wanted(category.qualifiers) and not in_category
         return UNKNOWN if shelved_as_accessory else _suits(ask, facts, named, PASS)
@@ -55,7 +56,7 @@ def _by_type(ask: Ask, facts: Facts) -> Result:
         return _suits(ask, facts, named, PASS if vouched or ask.intent.made_for else UNKNOWN)
     failure: Result = ("fail", f"is {_a(named.head_phrase)}")
     if vouched:
-        return UNKNOWN if is_accessory else PASS
+        return UNKNOWN if taxonomy.is_within(named.head, lexicon.lists["accessories"]) else PASS
     if names_wanted(named.qualifiers | named.targets):
         return failure
     if names_wanted(title.loose | title.included):

@@ -1,5 +1,7 @@
 """Runs the product checks that a query calls for, judging a product's variants together."""
 
+from collections.abc import Hashable, Sequence
+
 from searchaudit.checks.interface import Ask, Result
 from searchaudit.checks.registry import PRODUCT_CHECKS
 from searchaudit.language.facts import Facts
@@ -8,26 +10,57 @@ from searchaudit.model.row import Verdict
 # A variant is picked by these first: "red under 30" is about the red one, whatever it costs.
 _PICKS_VARIANT = ("color", "size", "exclusion")
 
+Known = dict[tuple[str, Hashable], dict[Facts, Result]]
+Examined = tuple[dict[str, Verdict], dict[str, str]]
+"""Each check's verdict, and the reason for each failure."""
+
 
 class Examiner:
-    """The checks for one query."""
+    """The checks for one query. `known` carries results over from one query to the next."""
 
-    def __init__(self, ask: Ask) -> None:
+    def __init__(self, ask: Ask, known: Known) -> None:
         self.ask = ask
-        self._checks = [check for check in PRODUCT_CHECKS if check.applies(ask)]
-        self._by_variant = [check for check in self._checks if check.by_variant]
+        checks = [check for check in PRODUCT_CHECKS if check.applies(ask)]
+        self._checks = [
+            (
+                check,
+                known.setdefault((check.name, check.shared_by(ask)), {})
+                if check.shared_by
+                else None,
+            )
+            for check in checks
+        ]
+        self._by_variant = [check for check in checks if check.by_variant]
 
-    def examine(self, facts: Facts) -> tuple[dict[str, Verdict], dict[str, str]]:
-        """Each check's verdict, and the reason for each failure."""
+    def examine(self, facts: Facts) -> Examined:
+        return self.examine_all([facts])[0]
+
+    def examine_all(self, products: Sequence[Facts]) -> list[Examined]:
+        """Products with the same results share one pair of dicts, so neither may be changed."""
         ask = self.ask
-        of_variant = self._best_variant(facts) if facts.product.variants else None
+        columns = []
+        for check, known in self._checks:
+            judge = check.judge
+            if known is None:
+                columns.append([judge(ask, facts, None) for facts in products])
+            else:
+                columns.append(
+                    [known.get(f) or known.setdefault(f, judge(ask, f, None)) for f in products]
+                )
+        for place, facts in enumerate(products):
+            if facts.product.variants:
+                best = self._best_variant(facts)
+                for (check, _), column in zip(self._checks, columns, strict=True):
+                    column[place] = best.get(check.name, column[place])
+        rows = list(zip(*columns, strict=True))
+        examined = {results: self._as_dicts(results) for results in set(rows)}
+        return [examined[results] for results in rows]
+
+    def _as_dicts(self, results: tuple[Result, ...]) -> Examined:
         verdicts: dict[str, Verdict] = {}
         why = {}
-        for check in self._checks:
-            if of_variant and check.by_variant:
-                verdicts[check.name], reason = of_variant[check.name]
-            else:
-                verdicts[check.name], reason = check.judge(ask, facts, None)
+        for (check, _), (verdict, reason) in zip(self._checks, results, strict=True):
+            verdicts[check.name] = verdict
             if reason:
                 why[check.name] = reason
         return verdicts, why

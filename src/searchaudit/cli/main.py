@@ -1,5 +1,6 @@
 """The command group, and the one place where errors become messages and exit codes."""
 
+import atexit
 import gc
 import io
 import os
@@ -39,6 +40,7 @@ class _Group(click.Group):
                 stream.reconfigure(errors="backslashreplace")  # for consoles that are not UTF-8
         # Audits build millions of small records and almost no cycles.
         gc.set_threshold(500_000, 50, 100)
+        atexit.register(gc.freeze)  # nor is it worth walking them all once more at exit
         try:
             return super().invoke(ctx)
         except (click.ClickException, click.exceptions.Exit, click.Abort, BrokenPipeError):

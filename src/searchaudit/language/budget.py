@@ -12,6 +12,7 @@ from searchaudit.model.query import NO_CONSTRAINTS, Constraints
 _CODES = {code.lower(): code for code in ISO_CODES - {"TRY", "PHP", "COP", "RUB", "RON"}}
 _OLDEST_CHILD = 18
 _LARGE = 100
+_LONGEST_CUE = 24
 
 
 class _Amount(NamedTuple):
@@ -43,6 +44,7 @@ class BudgetReader:
             for name in ("children", "people", "measures", "units", "face_value")
         }
         spelt = _any_of(self._numbers)
+        self._has_number = re.compile(rf"\d|\b{spelt}\b")
         self._amount = re.compile(
             rf"(?:(?P<before>[$€£₹¥]|(?<![a-z]){_any_of([*SIGNS, *_CODES])})\s?)?"
             rf"(?P<number>(?<![\d.,/#])\d{{1,3}}(?: 000)+(?!\d)|(?<!\d)\d{{1,12}}(?:[.,]\d{{1,3}}){{0,4}}"
@@ -66,6 +68,8 @@ class BudgetReader:
     def read(self, text: str) -> tuple[Constraints, str]:
         """The budget, and the text without it."""
         text = text.lower()
+        if not self._has_number.search(text):
+            return NO_CONSTRAINTS, text
         amounts = [found for match in self._amount.finditer(text) if (found := self._read(match))]
         limits: dict[str, float] = {}
         spans, currency, approximate = [], "", False
@@ -144,10 +148,11 @@ class BudgetReader:
 
     def _limit(self, text: str, amount: _Amount) -> tuple[str, tuple[int, int]] | None:
         """Whether the amount is a "max", a "min" or only "about", and the words that say so."""
+        nearby = max(0, amount.start - _LONGEST_CUE)
         cues = [
             (cue.start(), name)
             for name, pattern in self._before.items()
-            if name != "between" and (cue := pattern.search(text, 0, amount.start))
+            if name != "between" and (cue := pattern.search(text, nearby, amount.start))
         ]
         start, cue_name = min(cues, default=(amount.start, ""))
         end = amount.end

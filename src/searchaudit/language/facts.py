@@ -3,8 +3,9 @@
 import re
 from collections.abc import Callable
 from functools import cache, cached_property
+from os.path import commonprefix
 
-from searchaudit.language.text import has_other_script
+from searchaudit.language.text import fold, has_other_script
 from searchaudit.language.titles import Title, tokens
 from searchaudit.language.vocabulary import Vocabulary
 from searchaudit.model.product import Product
@@ -13,6 +14,7 @@ UNNAMED = ""
 """Stands for a colour whose name, such as "Phantom", says nothing that we can use."""
 
 _COMPOSITION = re.compile(r"\d{2,3}\s?%\s*((?:[^\W\d]+[ -]?){1,3})")
+_NO_GAPS = str.maketrans("", "", " -./")
 _SENTENCE_END = re.compile(r"[.,;!] ")
 _STATED = r"\b(?:{})\s*[:–-]?\s*((?:[^\W\d]+[ /-]?){{1,3}})"
 
@@ -70,11 +72,19 @@ class Facts:
         """The title without spaces, so that "16gb" is found in "16 GB"."""
         return "".join(self._lexicon.terms(f"{self.product.brand} {self.product.title}"))
 
+    @cached_property
+    def _letters(self) -> str:
+        product = self.product
+        texts = (product.brand, product.title, product.category, product.description, product.id)
+        fields = (product.material, product.gender, *product.all_skus, *product.all_colors)
+        return fold("".join((*texts, *fields, *product.tags))).translate(_NO_GAPS)
+
     def mentions(self, term: str) -> bool:
-        return (
-            term in self.title.terms
-            or self.reader.stem(term) in self.stems
-            or (len(term) > 3 and term in self.run_together)
+        if term in self.title.terms:
+            return True
+        # Most terms are absent, and a substring search shows that without stemming every word.
+        return self.reader.root(term) in self._letters and (
+            self.reader.stem(term) in self.stems or (len(term) > 3 and term in self.run_together)
         )
 
     @cached_property
@@ -134,6 +144,7 @@ class FactReader:
         self._facts: dict[int, Facts] = {}
         lexicon = vocabulary.lexicon
         self.stem: Callable[[str], str] = cache(Stemmer.Stemmer(lexicon.data["stemmer"]).stemWord)
+        self.root: Callable[[str], str] = cache(self._root)
         self.title: Callable[[str, str], Title] = cache(self._title)
         self.gender: Callable[[str], str] = cache(lexicon.gender_named)
         self.colors: Callable[[tuple[str, ...]], tuple[str, ...]] = cache(self._colors)
@@ -145,6 +156,10 @@ class FactReader:
         if facts is None:
             facts = self._facts[id(product)] = Facts(product, self)
         return facts
+
+    def _root(self, term: str) -> str:
+        """The letters that every form of a term starts with."""
+        return commonprefix([term, self.stem(term)[:4], self.vocabulary.lexicon.plural(term)])
 
     def _title(self, title: str, brand: str) -> Title:
         return self.vocabulary.titles.read(title, brand)

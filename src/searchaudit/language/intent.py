@@ -68,6 +68,7 @@ class QueryReader:
             for role in ("not", "without", "cheap", "in_stock")
             for phrase in lexicon.grammar[role]
         }
+        self._skipped = lexicon.grammar["stop"] | {BREAK, "&"}
         senses = vocabulary.query_phrases.senses
         self._phrases = Phrases({**dict.fromkeys(self._cues, PLAIN), **senses})
         self.read: Callable[[str], Intent] = cache(self.parse)
@@ -80,9 +81,7 @@ class QueryReader:
             # "under 50" still means what it says; a bare "50€" may be any kind of limit.
             firm = NO_CONSTRAINTS if budget.approximate else budget
             return Intent(text, firm, " ".join(words(rest)), foreign=True)
-        named = NOTHING.union(*(s.types for _, _, s in self._phrases.scan(tokens(lexicon, rest))))
-        wearable = lexicon.taxonomy.is_within(named, lexicon.lists["wearable"])
-        sizes, rest = self._vocabulary.sizes.take(rest, wearable)
+        sizes, rest = self._vocabulary.sizes.take(rest, self._names_wearable)
         corrections = {
             word: meant for word in words(rest) if (meant := self._vocabulary.speller.correct(word))
         }
@@ -95,6 +94,11 @@ class QueryReader:
         )
         intent, terms = self._take_cues(intent, terms)
         return self._take_subject(intent, terms)
+
+    def _names_wearable(self, text: str) -> bool:
+        lexicon = self._lexicon
+        named = NOTHING.union(*(s.types for _, _, s in self._phrases.scan(tokens(lexicon, text))))
+        return lexicon.taxonomy.is_within(named, lexicon.lists["wearable"])
 
     def _is_word(self, term: str) -> bool:
         return not term.isalpha() or len(term) < 4 or self._vocabulary.speller.is_word(term)
@@ -148,7 +152,7 @@ class QueryReader:
         """What a negation covers: "not black or navy", "without a number pad", "non slim"."""
         grammar = self._lexicon.grammar
         by_start = {span[0]: span for span in spans}
-        stops = grammar["stop"] | {BREAK, "&"} | {cue[0] for cue in self._cues if len(cue) == 1}
+        stops = self._skipped | {cue[0] for cue in self._cues if len(cue) == 1}
         found: list[Span] = []
         while True:
             while start < len(terms) and terms[start] in grammar["fillers"]:
@@ -194,13 +198,14 @@ class QueryReader:
         # In "samsung phone case" the brand and the like describe the phone.
         for_another = made_for and taxonomy.is_within(types_wanted, lexicon.lists["accessories"])
 
-        skipped = lexicon.grammar["stop"] | {BREAK, "&"}
+        skipped = self._skipped
+        vague = lexicon.lists["vague"]
         rest = dict(enumerate(terms))
         narrowing = [span for span in spans if span[2] != PLAIN and span not in head]
         for start, end, _ in (*head, *narrowing):
             for index in range(start, end):
                 del rest[index]
-        unexplained = [t for t in rest.values() if t not in skipped | lexicon.lists["vague"]]
+        unexplained = [t for t in rest.values() if t not in skipped and t not in vague]
         found: dict[str, list[str]] = {"color": [], "brand": [], "material": [], "gender": []}
         for start, end, sense in narrowing:
             link = next((t for t in reversed(terms[:start]) if t in skipped), "")
@@ -218,7 +223,7 @@ class QueryReader:
             else:
                 rest.update((index, terms[index]) for index in range(start, end))
         content = [rest[index] for index in sorted(rest) if rest[index] not in skipped]
-        specific = tuple(term for term in content if term not in lexicon.lists["vague"])
+        specific = tuple(term for term in content if term not in vague)
         gender = combine_genders(set(found["gender"]))
         asked = structs.replace(
             intent.constraints,
@@ -247,7 +252,7 @@ class QueryReader:
             return True
         following = terms[end]
         grammar = lexicon.grammar
-        if following in grammar["stop"] | grammar["included"] | grammar["target"] | {BREAK, "&"}:
+        if following in self._skipped or following in grammar["included"] | grammar["target"]:
             vague_before = any(term in lexicon.lists["vague"] for term in terms[: head[0]])
             return not (sense.weak and vague_before and terms[head[0]] in lexicon.lists["vague"])
         narrows = any(s != PLAIN for start, _, s in spans if start == end)

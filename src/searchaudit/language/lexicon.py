@@ -117,7 +117,7 @@ class Lexicon:
         return irregular[0] if irregular else term
 
     def terms(self, text: str) -> list[str]:
-        return list(map(self.term, words(text)))
+        return list(map(self.term, words(text))) if text else []
 
     def name(self, text: str) -> str:
         """A phrase in the form that word lists and types are kept in."""

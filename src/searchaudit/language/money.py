@@ -48,6 +48,7 @@ def currency_in(text: str) -> str:
     return next((code for code in found if code in ISO_CODES), next(filter(None, found), ""))
 
 
+@lru_cache(maxsize=256)
 def same_currency(first: str, second: str) -> bool:
     """False only where both are known and cannot be the same."""
     if not first or not second:
@@ -121,6 +122,7 @@ def decimal_mark(column: Iterable[str]) -> tuple[str, str]:
     return "", "" if settled and not marks else doubtful
 
 
+@lru_cache(maxsize=1 << 14)
 def format_price(amount: float, currency: str = "") -> str:
     number = f"{amount:,.0f}" if amount == int(amount) else f"{amount:,.2f}"
     return f"${number}" if currency == "$" else f"{currency} {number}".strip()

@@ -1,6 +1,7 @@
 """Sizes, and when two of them can be compared."""
 
 import re
+from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple
 
@@ -71,10 +72,11 @@ class SizeReader:
                 return ()  # "O/S" is not a small
         return tuple(sizes)
 
-    def take(self, text: str, wearable: bool) -> tuple[tuple[str, ...], str]:
+    def take(self, text: str, is_wearable: Callable[[str], bool]) -> tuple[tuple[str, ...], str]:
         """The sizes that a lower-case query asks for, and the query without them."""
         found = []
-        for pattern in (self._stated, self._implied) if wearable else (self._stated,):
+        is_implied = self._implied.search(text) and is_wearable(text)
+        for pattern in (self._stated, self._implied) if is_implied else (self._stated,):
             for match in pattern.finditer(text):
                 for size in self.parse(re.sub(r"(?<=\d)(?=uk|us|eu)", " ", match.group())):
                     prefix = "" if size.system == "letter" else size.system

@@ -46,7 +46,7 @@ class Taxonomy:
         return self.with_kinds(name).union(self._parents.get(name, ()), self._near.get(name, ()))
 
     def is_within(self, types: Iterable[str], broad: set[str]) -> bool:
-        return any(self.lineage(name) & broad for name in types)
+        return not all(map(broad.isdisjoint, map(self.lineage, types)))
 
     def _lineage(self, name: str) -> frozenset[str]:
         return _reachable(name, self._parents)

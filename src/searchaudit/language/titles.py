@@ -40,6 +40,8 @@ class Title(Struct, frozen=True, gc=False):
 
 def tokens(lexicon: Lexicon, text: str) -> list[str]:
     """Terms, with BREAK for punctuation that ends a phrase and "&" for what joins two."""
+    if not text:
+        return []
     folded = fold(text)
     found = (_ASCII_TOKEN if folded.isascii() else _TOKEN).findall(folded)
     term = lexicon.term

@@ -12,6 +12,8 @@ Rows = Iterable[tuple[float, ...]]
 """One row of numbers for each query, or a Counter of such rows."""
 
 RESAMPLES = 2000
+# From here on intervals are so narrow that a quarter of the resamples fixes them as closely.
+_MANY_QUERIES = 500
 _Z = 1.959963984540054
 _CELLS_AT_ONCE = 4_000_000
 
@@ -44,12 +46,13 @@ def resampled_sums(rows: Rows, seed: int) -> Floats:
     distinct, counts = grouped(rows)
     n = int(counts.sum())
     random = np.random.default_rng(seed)
+    rounds = RESAMPLES if n < _MANY_QUERIES else RESAMPLES // 4
     if len(distinct) * 10 < n:
         # Drawing how often each distinct row is picked is the same bootstrap, and far cheaper.
-        sizes = batches(RESAMPLES, len(distinct))
+        sizes = batches(rounds, len(distinct))
         return np.vstack([random.multinomial(n, counts / n, size) @ distinct for size in sizes])
     columns = np.repeat(distinct, counts, axis=0).T
-    picks = (random.integers(n, size=(size, n)) for size in batches(RESAMPLES, n))
+    picks = (random.integers(n, size=(size, n)) for size in batches(rounds, n))
     return np.vstack([np.stack([c[pick].sum(axis=1) for c in columns], axis=1) for pick in picks])
 
 

@@ -38,11 +38,11 @@ class Hit(Struct, frozen=True, omit_defaults=True, gc=False):
 
     @property
     def fails(self) -> bool:
-        return "fail" in self.verdicts.values()
+        return bool(self.why)
 
     @property
     def fits(self) -> bool:
-        return fits(self.verdicts)
+        return not self.why and fits(self.verdicts)
 
 
 def fits(verdicts: dict[str, Verdict]) -> bool:

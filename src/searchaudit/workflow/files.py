@@ -12,7 +12,7 @@ import msgspec
 from searchaudit.model.errors import InputError
 
 Content = bytes | Iterable[bytes]
-_LINES_AT_ONCE = 500
+_LINES_AT_ONCE = 8
 
 
 def file_name(engine: str) -> str:
