@@ -25,10 +25,12 @@ import csv, sys, bm25s, Stemmer
 rows = list(csv.DictReader(open(sys.argv[1], encoding="utf-8")))
 fields = ("ProductName", "ProductBrand", "Gender", "PrimaryColor", "Description")
 stemmer = Stemmer.Stemmer("english")
-def tokens(texts): return bm25s.tokenize(texts, stopwords="en", stemmer=stemmer, show_progress=False)
+def tokens(texts):
+    return bm25s.tokenize(texts, stopwords="en", stemmer=stemmer, show_progress=False)
 index = bm25s.BM25()
 index.index(tokens([" ".join(row[f] for f in fields) for row in rows]), show_progress=False)
-index.retrieve(tokens(open(sys.argv[2], encoding="utf-8").read().splitlines()), k=10, show_progress=False)
+queries = open(sys.argv[2], encoding="utf-8").read().splitlines()
+index.retrieve(tokens(queries), k=10, show_progress=False)
 """
 RANX = """
 import sys, ranx
@@ -67,7 +69,7 @@ def show(work, ours, against, theirs, target):
 
 def write_catalog(rows, count, path):
     """The real catalog, repeated under new ids and with a word of its own in each copy's titles."""
-    with open(path, "w", newline="", encoding="utf-8") as file:
+    with Path(path).open("w", newline="", encoding="utf-8") as file:
         writer = csv.DictWriter(file, list(rows[0]))
         writer.writeheader()
         for number in range(count):
@@ -94,7 +96,7 @@ def shopper_queries(rows, count):
 
 def write_snapshots(rows, count, path):
     random = Random(0)
-    with open(path, "w", encoding="utf-8") as file:
+    with Path(path).open("w", encoding="utf-8") as file:
         for query, alike in shopper_queries(rows, count).items():
             shown = random.sample(alike, min(20, len(alike)))
             results = [
@@ -114,7 +116,7 @@ def write_snapshots(rows, count, path):
 
 def score(rows):
     random = Random(0)
-    with open("qrels", "w") as qrels, open("run", "w") as run:
+    with Path("qrels").open("w") as qrels, Path("run").open("w") as run:
         for query in range(10_000):
             for product in random.sample(range(300), 30):
                 qrels.write(f"q{query} 0 d{product} {random.randrange(4)}\n")
@@ -161,7 +163,8 @@ def capture(rows):
     Path("queries.txt").write_text("\n".join(shopper_queries(rows, 1000)), encoding="utf-8")
     with serving(SteadyShop()) as url:
         Path("shop.toml").write_text(
-            f'[engines.shop]\nurl = "{url}"\nparams = {{ q = "{{query}}" }}\nrate = 0\nconcurrency = 16\n'
+            f'[engines.shop]\nurl = "{url}"\nparams = {{ q = "{{query}}" }}\nrate = 0\n'
+            "concurrency = 16\n"
         )
         ours = timed(
             SEARCHAUDIT,

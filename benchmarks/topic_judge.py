@@ -126,7 +126,7 @@ def engine_variants():
 
 
 def tau(pairs, verdicts):
-    """Kendall's tau between the variants' share relevant and their share on topic, in the top 10."""
+    """Kendall's tau between the variants' top-10 shares, relevant and on topic."""
     by_query = defaultdict(list)
     for entry in zip(pairs, verdicts, strict=True):
         by_query[entry[0].query].append(entry)

@@ -5,8 +5,14 @@ from xml.etree import ElementTree
 import pytest
 from builders import audit, products, write
 
-KINDS = "mug jug vase rug lamp sofa desk chair kettle toaster belt scarf boot wallet ring tent kayak drill hammer candle mirror clock towel pillow blender".split()
-KINDS += "stroller helmet apron umbrella ladder hose rake guitar piano violin puzzle kite doll stapler pencil".split()
+KINDS = (
+    "mug jug vase rug lamp sofa desk chair kettle toaster belt scarf boot wallet ring tent kayak "
+    "drill hammer candle mirror clock towel pillow blender"
+).split()
+KINDS += (
+    "stroller helmet apron umbrella ladder hose rake guitar piano violin puzzle kite doll stapler "
+    "pencil"
+).split()
 
 
 def run(out, change=lambda kind: {}, kinds=KINDS, **options):
@@ -84,7 +90,10 @@ def test_a_segment_fails_where_the_total_hides_it(cli):
 def test_must_pass_queries_and_waivers(cli):
     run("old")
     run("new", broken(1))
-    policy = '[gate]\nmust_pass = ["Mug"]\n[[gate.waivers]]\nquery = "mug"\nreason = "reindexing"\nexpires = {}'
+    policy = (
+        '[gate]\nmust_pass = ["Mug"]\n[[gate.waivers]]\nquery = "mug"\nreason = "reindexing"\n'
+        "expires = {}"
+    )
     write("searchaudit.toml", policy.format("2999-01-01"))
     cli("gate", "new", "--baseline", "old")
     write("searchaudit.toml", policy.format("2001-01-01"))

@@ -58,10 +58,14 @@ def test_another_home_page_points_to_curl(cli):
 @pytest.mark.parametrize(
     "command",
     [
-        "curl '{url}/q?api_key=hunter2hunter2' \\\n -H 'Authorization: Bearer tok3n-tok3n' -b 'sid=c00kie-c00kie' -H 'x-note: $(touch ran)' \\\n"
-        """ --data-raw $'{{"requests":[{{"params":"query=men\\'s%20mug&hitsPerPage=5"}}],"facet":null}}'; touch ran""",
-        'curl ^"{url}/q?api_key=hunter2hunter2^" ^\r\n -H ^"Authorization: Bearer tok3n-tok3n^" ^\r\n -b ^"sid=c00kie-c00kie^" ^\r\n'
-        ' --data-raw ^"^{{^\\^"requests^\\^":^[^{{^\\^"params^\\^":^\\^"query=mug^&hitsPerPage=5^\\^"^}}^]^}}^"',
+        "curl '{url}/q?api_key=hunter2hunter2' \\\n -H 'Authorization: Bearer tok3n-tok3n' -b "
+        "'sid=c00kie-c00kie' -H 'x-note: $(touch ran)' \\\n"
+        """ --data-raw $'{{"requests":[{{"params":"query=men\\'s%20mug&hitsPerPage=5"}}],"""
+        """"facet":null}}'; touch ran""",
+        'curl ^"{url}/q?api_key=hunter2hunter2^" ^\r\n -H ^"Authorization: Bearer tok3n-tok3n^" '
+        '^\r\n -b ^"sid=c00kie-c00kie^" ^\r\n'
+        " --data-raw "
+        '^"^{{^\\^"requests^\\^":^[^{{^\\^"params^\\^":^\\^"query=mug^&hitsPerPage=5^\\^"^}}^]^}}^"',
     ],
     ids=["bash", "windows"],
 )

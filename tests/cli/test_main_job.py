@@ -14,7 +14,8 @@ import searchaudit
 def test_corpus_build_merges_repeats_and_reads_only_the_products_own_text(cli):
     listing = "https://shop.example/collections/all"
     write("saved/1.json", {"query": "red dress under 50", "results": [
-        {"title": "Linen Shirt &#8211; Navy", "url": "https://shop.example/products/s?_pos=1", "price": "EUR1,250.00 EUR1,400.00", "price_numeric": 1},
+        {"title": "Linen Shirt &#8211; Navy", "url": "https://shop.example/products/s?_pos=1",
+         "price": "EUR1,250.00 EUR1,400.00", "price_numeric": 1},
         {"title": "Ada Dress", "url": listing, "price": 40},
         {"title": "Beyond the limit"},
     ]})  # fmt: skip
@@ -102,7 +103,10 @@ def without_times(value):
 def test_two_runs_in_different_folders_give_the_same_report_in_any_locale():
     for seed, folder in enumerate(("here", "there/deeper")):
         demo_shop(folder)
-        arguments = "audit --snapshots snapshots.jsonl --engine keyword --catalog products.csv --labels labels.csv --out out"
+        arguments = (
+            "audit --snapshots snapshots.jsonl --engine keyword --catalog products.csv --labels "
+            "labels.csv --out out"
+        )
         environment = os.environ | {
             "PYTHONHASHSEED": str(seed),
             "LC_ALL": "C",
@@ -229,7 +233,10 @@ def test_explain_shows_the_reading_and_the_verdicts(cli):
 
 
 def test_help_loads_nothing_heavy():
-    code = "import sys; import searchaudit.cli.main; print(sorted({'pydantic', 'numpy', 'httpx', 'msgspec'} & set(sys.modules)))"
+    code = (
+        "import sys; import searchaudit.cli.main; print(sorted({'pydantic', 'numpy', 'httpx', "
+        "'msgspec'} & set(sys.modules)))"
+    )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"
 
 

@@ -72,7 +72,10 @@ def test_mapping_price_units_and_paging(cli):
             }
         }
 
-    mapping = 'hits = "data.rows"\nfields = { id = "code", title = "info.label", price = "cost" }\nprice_unit = "cents"'
+    mapping = (
+        'hits = "data.rows"\nfields = { id = "code", title = "info.label", price = "cost" }\n'
+        'price_unit = "cents"'
+    )
     with server(paged) as shop:
         set_up(shop, ["mug"], f'params = {{ q = "{{query}}", page = "{{page}}" }}\n{mapping}')
         cli("audit", "--out", "out")

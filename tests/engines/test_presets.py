@@ -87,7 +87,8 @@ PRESETS = {
         "/api/2026-04/graphql.json",
     ),
     "woocommerce": (
-        '<b>Warning</b>: deprecated\n[{"id": 7, "name": "Mug", "type": "simple", "prices": {"price": "24900", "currency_minor_unit": 3}}]',
+        '<b>Warning</b>: deprecated\n[{"id": 7, "name": "Mug", "type": "simple", "prices": '
+        '{"price": "24900", "currency_minor_unit": 3}}]',
         {"code": "rest_error", "message": "No"},
         "/wp-json/wc/store/v1/products",
     ),

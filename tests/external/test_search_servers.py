@@ -57,7 +57,10 @@ def test_meilisearch(cli, meilisearch, monkeypatch):
             if admin.get(f"/tasks/{task}").json()["status"] == "succeeded":
                 break
             time.sleep(0.2)
-        engine = f'preset = "meilisearch"\nurl = "{meilisearch}"\nindex = "goods"\napi_key = "${{MEILI_KEY}}"'
+        engine = (
+            f'preset = "meilisearch"\nurl = "{meilisearch}"\nindex = "goods"\napi_key = '
+            f'"${{MEILI_KEY}}"'
+        )
         monkeypatch.setenv("MEILI_KEY", "the-wrong-key")
         assert "HTTP 403" in audit_demo_shop(cli, engine, code=3).stderr
         monkeypatch.setenv("MEILI_KEY", "test-master-key-0123")

@@ -136,8 +136,10 @@ def test_rows_left_out_are_counted_with_a_reason():
 @pytest.mark.parametrize(
     "header",
     [
-        "Handle,Title,Status,Option1 Name,Option1 Value,Variant SKU,Variant Price,Variant Inventory Tracker,Variant Inventory Qty,Variant Inventory Policy,Image Src",
-        "URL handle,Title,Status,Option1 name,Option1 value,SKU,Price,Inventory tracker,Inventory quantity,Continue selling when out of stock,Product image URL",
+        "Handle,Title,Status,Option1 Name,Option1 Value,Variant SKU,Variant Price,Variant "
+        "Inventory Tracker,Variant Inventory Qty,Variant Inventory Policy,Image Src",
+        "URL handle,Title,Status,Option1 name,Option1 value,SKU,Price,Inventory tracker,Inventory "
+        "quantity,Continue selling when out of stock,Product image URL",
     ],
 )
 def test_shopify(header):
@@ -163,7 +165,8 @@ def test_shopify(header):
 
 def test_woocommerce():
     (mug,) = read(
-        "ID,Type,SKU,Name,Published,In stock?,Sale price,Date sale price ends,Regular price,Parent,Attribute 1 name,Attribute 1 value(s)\n"
+        "ID,Type,SKU,Name,Published,In stock?,Sale price,Date sale price ends,Regular "
+        "price,Parent,Attribute 1 name,Attribute 1 value(s)\n"
         '8,variation,,Mug - Red,1,0,"7,50",,"9,00",id:7,Color,Red\n'
         '7,variable,,Mug,1,1,,,,,Color,"Red, Blue"\n'
         '9,variation,,Mug - Blue,1,backorder,"1,00",2001-01-01 0:00:00,"12,00",id:7,Color,Blue\n'
@@ -178,9 +181,16 @@ def test_woocommerce():
 
 def test_merchant_feed():
     def item(id, title, group, more=""):
-        return f"<item><m:shipping><m:price>1.00 EUR</m:price></m:shipping><m:id>{id}</m:id><title>{title}</title><m:item_group_id>{group}</m:item_group_id><m:price>31.00 EUR</m:price>{more}</item>"
+        return (
+            "<item><m:shipping><m:price>1.00 "
+            f"EUR</m:price></m:shipping><m:id>{id}</m:id><title>{title}</title><m:item_group_id>"
+            f"{group}</m:item_group_id><m:price>31.00 EUR</m:price>{more}</item>"
+        )
 
-    past = "<m:sale_price_effective_date>2001-01-01T00:00Z/2001-02-01T00:00Z</m:sale_price_effective_date>"
+    past = (
+        "<m:sale_price_effective_date>"
+        "2001-01-01T00:00Z/2001-02-01T00:00Z</m:sale_price_effective_date>"
+    )
     kettle, *others = read(
         '<rss xmlns:m="http://base.google.com/ns/1.0"><channel>'
         + item(

@@ -23,8 +23,10 @@ def read(reader, content):
 @pytest.mark.parametrize(
     "content",
     [
-        '# -------\n# Site search\n#\nSearch term,Event count,Total users\n,"1,300",9\nred mug,"1,200",8\n(not set),90,1\n#2 pencil,6,2\nRed Mug,4,1\nGrand total,"1,300",9',
-        "Search query;Searches;Search results were returned\nred mug;1.200;true\n#2 pencil;6;false\nred mug;4;false",
+        '# -------\n# Site search\n#\nSearch term,Event count,Total users\n,"1,300",9\nred '
+        'mug,"1,200",8\n(not set),90,1\n#2 pencil,6,2\nRed Mug,4,1\nGrand total,"1,300",9',
+        "Search query;Searches;Search results were returned\nred mug;1.200;true\n#2 "
+        "pencil;6;false\nred mug;4;false",
         "search,count,nbHits\nred mug,1204,3\n#2 pencil,6,0\nTotal,1210,",
         "Zoekterm\tAantal\nred mug\t1204\n#2 pencil\t6",
         {"queries": [{"q": "red mug", "volume": 1204}, {"q": "#2 pencil", "volume": 6}]},
@@ -47,7 +49,8 @@ def test_a_plain_list_keeps_commas_quotes_and_header_like_words():
 def test_optional_query_columns():
     mug, junk = read(
         read_queries,
-        "Query;Tags;Max price;Colour;Must appear;Should find nothing\nmug;top, gift;9,50;red;007|8;\nzzz;;;;;yes",
+        "Query;Tags;Max price;Colour;Must appear;Should find nothing\nmug;top, "
+        "gift;9,50;red;007|8;\nzzz;;;;;yes",
     )
     assert (mug.tags, mug.must_have, mug.constraints.stated()) == (
         ("top", "gift"),

@@ -48,13 +48,14 @@ class Diagnosis:
         ):
             return row
         supply = self.supply(examiner)
-        if "thin_results" in checks and supply and self._join.covers_shop:
-            if len(supply.fitting) <= len(row.hits):  # it shows all that there is
-                row = structs.replace(
-                    row, issues=tuple(i for i in row.issues if i.check != "thin_results")
-                )
-                if row.outcome != "failed" and "relaxation" not in checks:
-                    return row
+        shows_all_there_is = (
+            supply and self._join.covers_shop and len(supply.fitting) <= len(row.hits)
+        )
+        if "thin_results" in checks and shows_all_there_is:
+            del checks["thin_results"]
+            row = structs.replace(row, issues=tuple(checks.values()))
+            if row.outcome != "failed" and "relaxation" not in checks:
+                return row
         if "must_have" in checks:
             cause = self._missing_product(checks["must_have"].subject, fetched)
         else:
@@ -138,7 +139,10 @@ class Diagnosis:
         for name, (field, asked) in fields.items():
             is_blank = asked and not row.hits and not any(getattr(f.product, field) for f in missed)
             if is_blank and any(getattr(p, field) for p in self._context.catalog.by_id.values()):
-                text = f"Missing product data: {count_of(len(missed), 'fitting product')} with an empty {name} field."
+                text = (
+                    f"Missing product data: {count_of(len(missed), 'fitting product')} with an "
+                    f"empty {name} field."
+                )
                 return Cause("missing_data", text, f"Fill in the {name} of these products.", name)
         return None
 
@@ -149,7 +153,10 @@ class Diagnosis:
             if self._join.stale_stock:
                 return None
             titles = tuple(facts.product.title for facts in supply.sold_out[:3])
-            text = f"Stocked but sold out: all {count_of(len(supply.sold_out), 'fitting product')}, such as '{shorten(titles[0])}'."
+            text = (
+                f"Stocked but sold out: all {count_of(len(supply.sold_out), 'fitting product')}, "
+                f"such as '{shorten(titles[0])}'."
+            )
             return Cause(
                 "sold_out",
                 text.replace("all 1 ", "the 1 "),
@@ -160,7 +167,10 @@ class Diagnosis:
         if blind:
             count, check = max(blind)
             name = _FIELDS.get(check, check)
-            text = f"Missing product data: {count_of(count, 'product')} might fit, but no usable {name} is recorded."
+            text = (
+                f"Missing product data: {count_of(count, 'product')} might fit, but no usable "
+                f"{name} is recorded."
+            )
             return Cause(
                 "missing_data", text, f"Fill in the {name} of these products, in plain words.", name
             )
@@ -170,14 +180,22 @@ class Diagnosis:
             broader = self.supply(examiner, any_words=True)
             if broader and (broader.fitting or broader.blind):
                 text = (
-                    f"Missing product data, or not carried: you stock {_amount(len(broader.fitting), broader, examiner.ask, False)}, "
+                    "Missing product data, or not carried: you stock "
+                    f"{_amount(len(broader.fitting), broader, examiner.ask, False)}, "
                     f"but none mentions {quoted([' '.join(intent.words)])}."
                 )
-                action = "If some are what was meant, add the word to them; if not, offer the others as alternatives."
+                action = (
+                    "If some are what was meant, add the word to them; if not, offer the others "
+                    "as alternatives."
+                )
                 return Cause("unknown_word", text, action) if broader.fitting else None
         text = "Not stocked: nothing in the catalog matches."
         if supply.of_the_kind:
-            text = f"Not stocked: none of your {_amount(supply.of_the_kind, supply, examiner.ask, False)} meets the whole request."
+            text = (
+                "Not stocked: none of your "
+                f"{_amount(supply.of_the_kind, supply, examiner.ask, False)} meets the whole "
+                "request."
+            )
         return Cause(
             "not_stocked",
             text,
@@ -209,7 +227,10 @@ def _synonym(ask: Ask, supply: Supply) -> Cause | None:
     if not name or name == typed:
         return None
     amount = ("at least " * supply.capped) + count_of(count, name, lexicon.plural(name))
-    text = f"Missing synonym: you stock {amount}{' that fit' * bool(ask.constraints.stated())}, but do not call them '{typed}'."
+    text = (
+        f"Missing synonym: you stock {amount}{' that fit' * bool(ask.constraints.stated())}, but "
+        f"do not call them '{typed}'."
+    )
     if lexicon.senses.get(tuple(name.split()), PLAIN).types & ask.intent.types:
         return Cause("synonym", text, f"Add the synonym {typed} = {name}.", typed)
     others = ", ".join(sorted(names, key=lambda other: (-names[other], other))[:3])
@@ -221,6 +242,8 @@ def _ranked_low(slot: int, fitting: list[int], fetched: int) -> Cause:
     gain = f"raise the fitting products in the top {TOP} from {now} to {best} at most"
     return Cause(
         "ranked_low",
-        f"Fetched but ranked low: a fitting product is at position {slot + 1} of {fetched}, below one "
-        f"that fails. A reranker could {gain if best > now else 'move the failing ones to the end'}.",
+        f"Fetched but ranked low: a fitting product is at position {slot + 1} of {fetched}, below "
+        "one "
+        "that fails. A reranker could "
+        f"{gain if best > now else 'move the failing ones to the end'}.",
     )

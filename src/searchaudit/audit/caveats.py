@@ -56,7 +56,10 @@ def engine_notes(info: EngineInfo, snapshots: Sequence[Snapshot], judge: str) ->
             "with those is true by construction."
         )
     if "parser" in info.shares:
-        yield "It shares the audit's query parser, so its constraint scores are favoured, and true by construction for budgets."
+        yield (
+            "It shares the audit's query parser, so its constraint scores are favoured, and true "
+            "by construction for budgets."
+        )
     if "model" in info.shares and judge == "model":
         yield "It shares an embedding model with the judge, so its topic score is favoured."
 
@@ -79,7 +82,8 @@ def join_warnings(joins: Mapping[str, Join]) -> Iterator[str]:
     for name, join in joins.items():
         if join.joined_share < POOR_JOIN:
             yield (
-                f"Poor join: only {join.joined_share:.0%} of the products that '{name}' shows match "
+                f"Poor join: only {join.joined_share:.0%} of the products that '{name}' shows "
+                "match "
                 "the catalog by id, SKU, handle or URL. Check that both are of the same shop, or "
                 "map the id."
             )

@@ -144,8 +144,10 @@ def _verdict(names: tuple[str, str], metrics: Mapping[str, Difference], k: int) 
     metric = (clear or measured)[0]
     gap = metrics[metric]
     figures = (
-        f"on {definition(metric).label.lower()}, over the {gap.n:,} that both decided: {format_value(metric, gap.second)} against "
-        f"{format_value(metric, gap.first)} (better on {gap.wins}, worse on {gap.losses}; {p_text(gap.p_value)})"
+        f"on {definition(metric).label.lower()}, over the {gap.n:,} that both decided: "
+        f"{format_value(metric, gap.second)} against "
+        f"{format_value(metric, gap.first)} (better on {gap.wins}, worse on {gap.losses}; "
+        f"{p_text(gap.p_value)})"
     )
     if not clear:
         return f"{names[1]} cannot be told apart from {names[0]} {figures}.", 0
@@ -205,11 +207,13 @@ def compare_runs(old: Audit, new: Audit, named: Mapping[str, str]) -> RunCompari
         if pairing.only_old or pairing.only_new:
             notes.append(
                 f"The query sets differ, so the {len(pairing.pairs):,} common ones are compared: "
-                f"{len(pairing.only_old):,} are only in the old report and {len(pairing.only_new):,} only in the new."
+                f"{len(pairing.only_old):,} are only in the old report and "
+                f"{len(pairing.only_new):,} only in the new."
             )
         if pairing.retired:
             notes.append(
-                f"{count_of(len(pairing.retired), 'search')} retired, because products are gone, sold out or repriced."
+                f"{count_of(len(pairing.retired), 'search')} retired, because products are gone, "
+                "sold out or repriced."
             )
     unpaired = (old.report.engines.keys() - engines.keys()) | (
         new.report.engines.keys() - set(engines.values())
@@ -227,7 +231,7 @@ def compare_runs(old: Audit, new: Audit, named: Mapping[str, str]) -> RunCompari
 
 
 def with_finding_states(engine: EngineReport, pairing: Pairing) -> EngineReport:
-    """Mark each finding new or still open, and list those that the baseline had and this run lacks."""
+    """Mark each finding new or still open, and list those that only the baseline had."""
     earlier = {
         finding_id(after.engine, finding.check, after): finding
         for before, after in pairing.pairs

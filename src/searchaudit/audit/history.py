@@ -13,7 +13,7 @@ _MOST_POINTS = 60
 
 
 def trend(earlier: Sequence[Report], current: Report) -> tuple[HistoryPoint, ...]:
-    """Oldest first. New snapshots are the point of a new run, so they are not marked as a change."""
+    """Oldest first. New snapshots are the point of a new run, so they mark no change."""
     reports = [*sorted(earlier, key=lambda report: report.created_at)[-_MOST_POINTS:], current]
     points = []
     for previous, report in zip([reports[0], *reports], reports, strict=False):

@@ -155,7 +155,10 @@ CHECK = ProductCheck(
     "topic",
     failing="of the wrong kind",
     problem="Searches show the wrong kind of product",
-    action="Boost products whose type or category is the thing searched for, over those that only mention it.",
+    action=(
+        "Boost products whose type or category is the thing searched for, over those that only "
+        "mention it."
+    ),
     applies=lambda ask: (
         (i := ask.intent).types or i.words or i.vague or i.foreign or i.constraints.brands
     ),

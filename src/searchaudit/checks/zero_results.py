@@ -13,7 +13,10 @@ def _inspect(search: Search) -> Issue | None:
 CHECK = SearchCheck(
     "zero_results",
     problem="Searches find nothing",
-    action="Look for a missing synonym, or show the nearest products and say that they are alternatives.",
+    action=(
+        "Look for a missing synonym, or show the nearest products and say that they are "
+        "alternatives."
+    ),
     inspect=_inspect,
     decisive=True,
 )

@@ -33,7 +33,7 @@ class SearchableCatalog:
         self.queries = queries
         self.observer = observer
         self.keyword_index: Callable[[bool], KeywordIndex] = cache(self._keyword_index)
-        self.vector_index: Callable[[Encoder, str], VectorIndex] = cache(self._vector_index)
+        self.vector_index: Callable[..., VectorIndex] = cache(self._vector_index)
 
     def _keyword_index(self, titles_only: bool) -> KeywordIndex:
         return KeywordIndex(

@@ -56,7 +56,7 @@ class Filter:
         return bool(self.required or self.banned) or any(bound is not None for bound in bounds)
 
     def allows(self, product: Product) -> bool:
-        """An unknown price cannot meet a budget; unknown stock is given the benefit of the doubt."""
+        """An unknown price cannot meet a budget; unknown stock is let through."""
         price = product.price
         if self.max_price is not None and (price is None or price > self.max_price):
             return False

@@ -98,7 +98,9 @@ class PostgresRetriever:
             "vector_weight": float(settings.vector_weight),
         }
         try:
-            rows = self._db.execute(self._store.sql(_SEARCH, allowed=allowed), values).fetchall()
+            rows = self._db.execute(
+                self._store.statement(_SEARCH, allowed=allowed), values
+            ).fetchall()
         except psycopg.Error as error:
             raise SearchFailure(self._message(error), "Check the PostgreSQL server.") from None
         by_words, by_meaning = (

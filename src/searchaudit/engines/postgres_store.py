@@ -58,7 +58,7 @@ class Store:
         self._encoder = encoder
         self.language: str = catalog.facts.vocabulary.lexicon.data["stemmer"]
 
-    def sql(self, template: str, **more: sql.Composable) -> sql.Composed:
+    def statement(self, template: str, **more: sql.Composable) -> sql.Composed:
         schema = sql.Identifier(self._settings.schema_name)
         return sql.SQL(template).format(schema=schema, language=self.language, **more)
 
@@ -99,10 +99,13 @@ class Store:
         )
         if tables[0] < 3:
             return "has lost a table"
-        rows, content = self._one(self.sql(_CONTENT))
+        rows, content = self._one(self.statement(_CONTENT))
         if rows != len(self._catalog.products):
             return f"is stale: it has {rows:,} rows for {len(self._catalog.products):,} products"
-        if self._one(self.sql("SELECT corpus, content FROM {schema}.ingest")) != (corpus, content):
+        if self._one(self.statement("SELECT corpus, content FROM {schema}.ingest")) != (
+            corpus,
+            content,
+        ):
             return "is stale: its content differs from the catalog"
         return ""
 
@@ -111,17 +114,18 @@ class Store:
         lock = f"searchaudit {self._settings.schema_name}"
         if not self._one("SELECT pg_try_advisory_xact_lock(hashtext(%s))", lock)[0]:
             raise IncompleteError(
-                f"Another engine is using the schema '{self._settings.schema_name}' for other data.",
+                f"Another engine is using the schema '{self._settings.schema_name}' for other "
+                "data.",
                 "Wait for it, or give this engine its own `schema`.",
             )
         if is_new:
             create = "CREATE SCHEMA {schema}; COMMENT ON SCHEMA {schema} IS {mark}"
-            db.execute(self.sql(create, mark=sql.Literal(_MARK)))
-        db.execute(self.sql("CREATE EXTENSION IF NOT EXISTS vector SCHEMA {schema}"))
+            db.execute(self.statement(create, mark=sql.Literal(_MARK)))
+        db.execute(self.statement("CREATE EXTENSION IF NOT EXISTS vector SCHEMA {schema}"))
         self.use_vector_type()
         dimensions = len(self._encoder.encode_query(""))
-        db.execute(self.sql(_CREATE, dimensions=sql.Literal(dimensions)))
-        with db.cursor().copy(self.sql("COPY {schema}.products FROM STDIN")) as copy:
+        db.execute(self.statement(_CREATE, dimensions=sql.Literal(dimensions)))
+        with db.cursor().copy(self.statement("COPY {schema}.products FROM STDIN")) as copy:
             loading = self._catalog.observer.track(products, "Loading Postgres", len(products))
             for position, p in enumerate(loading):
                 texts = (p.title, "") if text == "title" else (searchable(p), p.description)
@@ -129,7 +133,7 @@ class Store:
                 start = (position, _storable(p.id), _storable(p.title), p.price, p.price_max)
                 copy.write_row((*start, p.available, names, *map(_storable, texts)))
         with db.cursor().copy(
-            self.sql("COPY {schema}.passages FROM STDIN (FORMAT BINARY)")
+            self.statement("COPY {schema}.passages FROM STDIN (FORMAT BINARY)")
         ) as copy:
             copy.set_types(["int4", "vector"])
             for first in range(0, len(products), _EMBEDDED_AT_ONCE):
@@ -141,9 +145,9 @@ class Store:
                 for (position, _), vector in zip(owned, vectors, strict=True):
                     copy.write_row((position, vector))
         with self._catalog.observer.progress("Building the HNSW index"):
-            db.execute(self.sql(_INDEX))
-        content = self._one(self.sql(_CONTENT))[1]
-        db.execute(self.sql("INSERT INTO {schema}.ingest VALUES (%s, %s)"), [corpus, content])
+            db.execute(self.statement(_INDEX))
+        content = self._one(self.statement(_CONTENT))[1]
+        db.execute(self.statement("INSERT INTO {schema}.ingest VALUES (%s, %s)"), [corpus, content])
 
     def use_vector_type(self) -> None:
         """Put pgvector on the search path, in whichever schema it was installed."""

@@ -53,7 +53,9 @@ def _from_table(source: Source, options: ReadOptions, log: ReadLog) -> list[Prod
     else:
         layout = "a product feed" if source.kind == "xml" else "a table"
         products = _from_plain_table(table, fields, options, log)
-    products = merge_repeats(products, lambda _, *text: InputError(*text, table.path))
+    products = merge_repeats(
+        products, lambda _, problem, step: InputError(problem, step, table.path)
+    )
     log.left_out(table.path, table.left_out)
     log.notes.append(
         f"{table.path.name}: {layout}; {count_of(len(products), 'product')} "
@@ -132,7 +134,7 @@ def products_from_records(
     log.left_out(path, left_out)
     warn_of_disputed_prices(reader, path, log)
     return merge_repeats(
-        rows, lambda row, *text: InputError(*text, path, f"product {numbers[row]}")
+        rows, lambda row, problem, step: InputError(problem, step, path, f"product {numbers[row]}")
     )
 
 
@@ -157,6 +159,7 @@ def _warn_if_in_cents(
         and median(prices) > 999
     ):
         log.warnings.append(
-            f"{path.name}: prices are whole numbers such as {prices[0]:.0f}, in no stated currency. "
+            f"{path.name}: prices are whole numbers such as {prices[0]:.0f}, in no stated "
+            "currency. "
             "If they are in cents, add --price-unit cents; if not, name the --currency."
         )

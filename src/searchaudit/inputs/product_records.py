@@ -193,7 +193,7 @@ class ProductReader:
         if not depth or not isinstance(value, dict):
             return Money(None)
         digits = value.get("currency_minor_unit", value.get("fractionDigits"))
-        if digits in range(7):
+        if isinstance(digits, int) and 0 <= digits < 7:
             divisor = 10**digits
         inner = next((value[key] for key in ("centAmount", *_AMOUNT_KEYS) if key in value), None)
         money = self._money(inner, divisor, depth - 1)
@@ -212,7 +212,7 @@ class ProductReader:
             for option in listed if isinstance(listed, list) else ():
                 named = option if isinstance(option, dict) else {"name": option}
                 keys = ("values", "terms", "optionValues", "options", "value")
-                values = next((named[key] for key in keys if key in named), [])
+                values: Any = next((named[key] for key in keys if key in named), [])
                 options.append((option_field(_text(named.get("name"))), _texts(values)))
         return options
 

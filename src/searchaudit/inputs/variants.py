@@ -1,6 +1,7 @@
 """Several rows or variants to one product."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from msgspec import structs
 
@@ -52,7 +53,8 @@ def with_variants(product: Product, variants: Sequence[Variant]) -> Product:
 def fill_blanks(product: Product, other: Product) -> Product:
     """The product, with each unknown field taken from another record of it."""
     pairs = zip(structs.astuple(product), structs.astuple(other), strict=True)
-    return Product(*[ours if ours or ours is False else theirs for ours, theirs in pairs])
+    values: list[Any] = [ours if ours or ours is False else theirs for ours, theirs in pairs]
+    return Product(*values)
 
 
 def merge_rows(rows: Sequence[Product], product_id: str) -> Product:

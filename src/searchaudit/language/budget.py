@@ -47,7 +47,8 @@ class BudgetReader:
         self._has_number = re.compile(rf"\d|\b{spelt}\b")
         self._amount = re.compile(
             rf"(?:(?P<before>[$€£₹¥]|(?<![a-z]){_any_of([*SIGNS, *_CODES])})\s?)?"
-            rf"(?P<number>(?<![\d.,/#])\d{{1,3}}(?: 000)+(?!\d)|(?<!\d)\d{{1,12}}(?:[.,]\d{{1,3}}){{0,4}}"
+            rf"(?P<number>(?<![\d.,/#])\d{{1,3}}(?: "
+            rf"000)+(?!\d)|(?<!\d)\d{{1,12}}(?:[.,]\d{{1,3}}){{0,4}}"
             rf"|\b{spelt}(?:[ -]{spelt})?\b)"
             rf"(?:\s?(?P<multiplier>{_any_of(self._multipliers)})\b)?"
             rf"(?:\s?(?P<after>{_any_of(self._currencies)})(?!(?<=[a-z])[a-z]|\s?\d(?<=\$\d)))?"

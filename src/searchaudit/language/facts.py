@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from functools import cache, cached_property
-from os.path import commonprefix
+from itertools import takewhile
 
 from searchaudit.language.text import fold, has_other_script
 from searchaudit.language.titles import Title, tokens
@@ -159,7 +159,8 @@ class FactReader:
 
     def _root(self, term: str) -> str:
         """The letters that every form of a term starts with."""
-        return commonprefix([term, self.stem(term)[:4], self.vocabulary.lexicon.plural(term)])
+        forms = zip(term, self.stem(term)[:4], self.vocabulary.lexicon.plural(term), strict=False)
+        return "".join(first for first, *_ in takewhile(lambda form: len(set(form)) == 1, forms))
 
     def _title(self, title: str, brand: str) -> Title:
         return self.vocabulary.titles.read(title, brand)

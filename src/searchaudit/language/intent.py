@@ -127,9 +127,10 @@ class QueryReader:
                 negated = self._negated(terms, spans, end, role, has_subject)
                 if not negated:
                     continue
-                for first, end, found in negated:  # noqa: B020 - the cue now reaches this far
+                end = negated[-1][1]
+                for first, last, found in negated:
                     kind = "color" if found.color else "brand" if found.brand else role
-                    excluded[kind].append(found.color or found.brand or " ".join(terms[first:end]))
+                    excluded[kind].append(found.color or found.brand or " ".join(terms[first:last]))
             roles.add(role)
             taken.update(range(start, end))
         if not taken:
@@ -169,9 +170,8 @@ class QueryReader:
                     if following[2].gender or (following[2].types and not has_subject):
                         break
                     end = following[1]
-            elif role == "without" and sense.color and end < len(terms) and has_subject:
-                if terms[end] not in stops:  # "without a yellow tube" excludes a part
-                    end, sense = end + 1, PLAIN
+            elif role == "without" and has_subject and not stops.issuperset(terms[end : end + 1]):
+                end, sense = end + 1, PLAIN  # "without a yellow tube" excludes a part
             found.append((start, end, sense))
             if not grammar["and"].union("&").intersection(terms[end : end + 1]):
                 return found

@@ -67,7 +67,7 @@ class Lexicon:
         self.data = _load(language)
         plurals = self.data["plurals"]
         self._irregular = {word: word for word in entries(plurals["keep"])}
-        self._irregular.update(pair.split("=") for pair in entries(plurals["irregular"]))
+        self._irregular.update(pair.partition("=")[::2] for pair in entries(plurals["irregular"]))
         self.term = lru_cache(maxsize=1 << 18)(self._singular)
 
         self.senses: dict[Phrase, Sense] = {}

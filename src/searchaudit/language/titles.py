@@ -93,7 +93,7 @@ class TitleReader:
                 elsewhere[role].update(*(sense.types for _, _, sense in named))
         head_types = NOTHING.union(*(sense.types for _, _, sense in head))
         is_accessory = lexicon.taxonomy.is_within(head_types, lexicon.lists["accessories"])
-        qualifiers, loose = set(), elsewhere["plain"]
+        qualifiers, loose = set[str](), elsewhere["plain"]
         edge = head[0][0] if head else 0
         for start, end, sense in reversed(before):
             if end == edge or is_accessory:
@@ -130,13 +130,14 @@ class TitleReader:
         }
         edges = [i for i, term in enumerate(terms) if term in self._roles and i not in inside]
         typed = [span for span in spans if self._names_a_thing(terms, span)]
-        found = []
+        found: list[tuple[str, list[Span]]] = []
         for start, end in zip([-1, *edges], [*edges, len(terms)], strict=True):
             here = [span for span in typed if start < span[0] < end]
             sure = [span for span in here if "types" not in span[2].weak]
             # A weak word such as "top" is the product only at the end, or if nothing else is.
-            if here and sure[-1:] != here[-1:] and (not sure or here[-1][1] == end):
-                if not (sure and (here[-1][2].color or here[-1][2].material)):
+            if here and sure[-1:] != here[-1:]:
+                _, last_end, last = here[-1]
+                if not sure or (last_end == end and not (last.color or last.material)):
                     sure.append(here[-1])
             if sure:
                 role = self._roles[terms[start]] if start >= 0 else "plain"

@@ -130,7 +130,7 @@ class Vocabulary:
             if len(name) > 1 and not any(s.types for _, _, s in lexicon.phrases.scan(terms)):
                 endings[name[-1]] += 1
         brand_terms = {term for _, brand in self._titles for term in self.brand_name(brand).split()}
-        learnt = {
+        learnt: dict[Phrase, Sense] = {
             (term,): Sense(types=frozenset([term]), weak=frozenset(["types"]))
             for term, count in endings.items()
             if count >= _TITLES_FOR_A_TYPE

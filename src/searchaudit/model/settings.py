@@ -26,13 +26,13 @@ class LocalEngineSettings(Section):
     model: str = ""
     reranker: str = DEFAULT_RERANKER
     text: Literal["title", "default", "chunks"] = "default"
-    keyword_weight: float = Field(1.0, ge=0)
-    vector_weight: float = Field(1.0, ge=0)
-    similarity_floor: float = Field(0.35, ge=-1, le=1)
-    candidates: int = Field(50, ge=1, le=1000)
-    cheap_percentile: float = Field(30, gt=0, le=100)
+    keyword_weight: float = Field(default=1.0, ge=0)
+    vector_weight: float = Field(default=1.0, ge=0)
+    similarity_floor: float = Field(default=0.35, ge=-1, le=1)
+    candidates: int = Field(default=50, ge=1, le=1000)
+    cheap_percentile: float = Field(default=30, gt=0, le=100)
     dsn: str = ""
-    schema_name: str = Field("searchaudit", alias="schema", min_length=1, max_length=63)
+    schema_name: str = Field(default="searchaudit", alias="schema", min_length=1, max_length=63)
     reload: bool = True
 
 
@@ -51,7 +51,7 @@ class HttpEngineSettings(Section):
     graphql: str = ""
     variables: dict[str, Any] = {}
     filters: dict[str, str] = {}
-    optional: list[str] = []
+    optional: dict[str, str] = {}
 
     index: str = ""
     app_id: str = ""
@@ -73,13 +73,13 @@ class HttpEngineSettings(Section):
     price_unit: str | float = "major"
     currency: str = ""
 
-    page_size: int | None = Field(None, ge=1)
+    page_size: int | None = Field(default=None, ge=1)
     first_page: int = 1
-    rate: float = Field(5, ge=0)
-    concurrency: int = Field(4, ge=1, le=64)
-    timeout: float = Field(15, gt=0)
-    retries: int = Field(3, ge=0, le=10)
-    max_response_mb: float = Field(20, gt=0)
+    rate: float = Field(default=5, ge=0)
+    concurrency: int = Field(default=4, ge=1, le=64)
+    timeout: float = Field(default=15, gt=0)
+    retries: int = Field(default=3, ge=0, le=10)
+    max_response_mb: float = Field(default=20, gt=0)
 
     surface: str = "the shop's search API"
     caveat: str = ""
@@ -128,12 +128,12 @@ class GateSettings(Section):
     """The release policy."""
 
     tolerance: Share = 0.05
-    significance: float = Field(0.01, gt=0, lt=1)
-    latency_multiple: float = Field(2.0, ge=1)
-    latency_floor_ms: float = Field(100, ge=0)
+    significance: float = Field(default=0.01, gt=0, lt=1)
+    latency_multiple: float = Field(default=2.0, ge=1)
+    latency_floor_ms: float = Field(default=100, ge=0)
     max_error_rate: Share = 0.01
     max_evidence_loss: Share = 0.1
-    max_lost_products: int = Field(2, ge=0)
+    max_lost_products: int = Field(default=2, ge=0)
     backends: list[str] = []
     must_pass: list[str] = []
     minimum: dict[str, float] = {}
@@ -145,13 +145,13 @@ class Settings(Section):
     """The whole of searchaudit.toml."""
 
     shop: str = ""
-    k: int = Field(10, ge=1, le=1000)
+    k: int = Field(default=10, ge=1, le=1000)
     judge: Literal["rules", "model"] = "rules"
-    seed: int = Field(0, ge=0)
+    seed: int = Field(default=0, ge=0)
     language: str = "en"
     model: str = DEFAULT_MODEL
-    relevant_grade: float | None = Field(None, gt=0)
-    slow_ms: float = Field(1000, gt=0)
+    relevant_grade: float | None = Field(default=None, gt=0)
+    slow_ms: float = Field(default=1000, gt=0)
 
     corpus: Path | None = None
     catalog: Path | None = None
@@ -159,8 +159,8 @@ class Settings(Section):
     queries: Path | None = None
     labels: Path | None = None
     snapshots: list[str] = []
-    top: int | None = Field(None, ge=1)
-    probes: int = Field(0, ge=0)
+    top: int | None = Field(default=None, ge=1)
+    probes: int = Field(default=0, ge=0)
     run: list[str] = []
     baseline: Path | None = None
     feedback: Path | None = None

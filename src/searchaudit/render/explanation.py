@@ -34,7 +34,7 @@ def explanation_text(ask: Ask, rows: Sequence[Row], width: int) -> str:
     lines = []
     for name, value in (parts | (constraints or {"constraints": "none"})).items():
         text = ", ".join(value) if isinstance(value, list | tuple) else value
-        if text or text == 0.0 and name in constraints:
+        if text or name in constraints:
             shown = (
                 f"{text:.15g}" if isinstance(text, float) else "yes" if text is True else str(text)
             )

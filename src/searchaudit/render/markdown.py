@@ -40,7 +40,10 @@ def _cell(metric: str, estimate: Estimate | None) -> str:
     if not estimate or estimate.value is None:
         return "-"
     unknown = f", {estimate.unknown:.0%} unknown" if estimate.unknown else ""
-    return f"{wording.value_text(metric, estimate)} ({wording.range_text(metric, estimate) or 'no interval'}, n={estimate.n}{unknown})"
+    return (
+        f"{wording.value_text(metric, estimate)} "
+        f"({wording.range_text(metric, estimate) or 'no interval'}, n={estimate.n}{unknown})"
+    )
 
 
 def report_markdown(report: Report) -> str:
@@ -57,7 +60,8 @@ def _sections(report: Report) -> Iterator[str]:
     if engine.fixes:
         yield "## What to fix first"
         yield "\n".join(
-            f"{place}. **{_text(fix.title)}** ({wording.reach(fix)}). {_text(fix.example)} *{_text(fix.action)}*"
+            f"{place}. **{_text(fix.title)}** ({wording.reach(fix)}). {_text(fix.example)} "
+            f"*{_text(fix.action)}*"
             for place, fix in enumerate(engine.fixes[:_MOST_FIXES], 1)
         )
     if engine.not_stocked:

@@ -15,7 +15,10 @@ def comparison_text(comparison: RunComparison, width: int, limit: int | None) ->
         wrap(note, width, rest="  ") for note in (f"What differs: {differs}.", *comparison.notes)
     ]
     for each in comparison.engines:
-        heading = f"'{each.first}' (old) against '{each.second}' (new), on {count_of(each.queries, 'query', 'queries')}."
+        heading = (
+            f"'{each.first}' (old) against '{each.second}' (new), on "
+            f"{count_of(each.queries, 'query', 'queries')}."
+        )
         lines += ["", wrap(f"{heading} {each.verdict}", width)]
         for name, metrics in (("Searches", each.metrics), ("Probes", each.probe_metrics)):
             moved = {

@@ -86,7 +86,8 @@ def verdict(report: Report) -> list[str]:
             else ""
         )
         sentences.append(
-            f"{where}{counts['clean']:,} of the {count_of(decided, 'query', 'queries')} that could be judged "
+            f"{where}{counts['clean']:,} of the {count_of(decided, 'query', 'queries')} that "
+            "could be judged "
             f"came back clean ({counts['clean'] / decided:.0%}{by_traffic})."
         )
     elif counts["traffic"]:
@@ -101,12 +102,15 @@ def verdict(report: Report) -> list[str]:
     if engine.fixes:
         fix = engine.fixes[0]
         sentences.append(
-            f"Fix first: {fix.title[0].lower() + fix.title[1:] if fix.title[1:2].islower() else fix.title} ({reach(fix)})."
+            "Fix first: "
+            f"{fix.title[0].lower() + fix.title[1:] if fix.title[1:2].islower() else fix.title} "
+            f"({reach(fix)})."
         )
     for comparison in report.baseline.engines if report.baseline else ():
         if comparison.second == name:
             sentences.append(
-                f"Since the baseline, {len(comparison.fixed):,} were fixed and {len(comparison.broken):,} broke."
+                f"Since the baseline, {len(comparison.fixed):,} were fixed and "
+                f"{len(comparison.broken):,} broke."
             )
     return sentences
 
@@ -208,11 +212,15 @@ def unchecked(report: Report) -> Iterator[str]:
     engine = report.engines[report.subject]
     if undecided := engine.counts["undecided"]:
         yield (
-            f"{count_of(undecided, 'query', 'queries')} could not be judged (vague, in another language, "
+            f"{count_of(undecided, 'query', 'queries')} could not be judged (vague, in another "
+            "language, "
             "redirected or in error), and count neither way."
         )
     if retired := engine.counts["retired"]:
-        yield f"{count_of(retired, 'search')} retired, because the product is gone, sold out or repriced."
+        yield (
+            f"{count_of(retired, 'search')} retired, because the product is gone, sold out or "
+            "repriced."
+        )
     for metric in (
         "off_topic_rate",
         "price_violation_rate",
@@ -221,7 +229,10 @@ def unchecked(report: Report) -> Iterator[str]:
     ):
         estimate = shown_metrics(engine).get(metric)
         if estimate and estimate.unknown and estimate.unknown >= 0.005:
-            yield f"'{definition(metric).label}' is unknown for {estimate.unknown:.0%} of the products shown."
+            yield (
+                f"'{definition(metric).label}' is unknown for {estimate.unknown:.0%} of the "
+                "products shown."
+            )
     if skipped := [family.label for family in engine.probes.values() if family.skipped]:
         yield f"Probes that this surface cannot support were skipped: {', '.join(skipped)}."
     if report.catalog:
@@ -233,7 +244,8 @@ def unchecked(report: Report) -> Iterator[str]:
     else:
         yield (
             f"A grade of {report.relevant_grade:g} or more counts as relevant. Labelled metrics "
-            f"leave out {count_of(engine.counts['unlabelled'], 'unlabelled query', 'unlabelled queries')}."
+            "leave out "
+            f"{count_of(engine.counts['unlabelled'], 'unlabelled query', 'unlabelled queries')}."
         )
 
 
@@ -266,5 +278,8 @@ def method(report: Report) -> str:
 def baseline_notes(report: Report) -> Iterator[str]:
     if baseline := report.baseline:
         yield from (f"'{each.second}': {each.verdict}" for each in baseline.engines)
-        yield f"The baseline is of {day(baseline.baseline_date)}. What differs: {', '.join(baseline.differences) or 'nothing'}."
+        yield (
+            f"The baseline is of {day(baseline.baseline_date)}. What differs: "
+            f"{', '.join(baseline.differences) or 'nothing'}."
+        )
         yield from baseline.notes

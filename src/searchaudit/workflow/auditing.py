@@ -101,7 +101,8 @@ def _completed(job: Job, baseline: Audit | None) -> Settings:
         if not (settings.corpus or settings.catalog):
             raise InputError(
                 "There is nothing to audit.",
-                "Give --snapshots, --corpus or --catalog, or set up your shop with `searchaudit init`.",
+                "Give --snapshots, --corpus or --catalog, or set up your shop with `searchaudit "
+                "init`.",
             )
         changes["run"] = _DEFAULT_ENGINES
     for name in settings.run:

@@ -19,7 +19,7 @@ def capture_to(settings: Settings, out: Path, log: ReadLog, observer: Observer) 
         raise InputError("A capture is of one engine.", "Name it with --engine NAME.")
     name = settings.run[0]
     check_folder(out)
-    unneeded = {"snapshots": [], "labels": None, "feedback": None}
+    unneeded: dict[str, object] = {"snapshots": [], "labels": None, "feedback": None}
     corpus = load_materials(settings.model_copy(update=unneeded), log, observer).corpus
     if not corpus.queries:
         raise InputError("There are no queries.", "Add --queries FILE.")

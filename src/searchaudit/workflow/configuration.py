@@ -15,7 +15,7 @@ SETTINGS_FILE = Path("searchaudit.toml")
 
 
 def load_settings(config: Path | None, overrides: Mapping[str, Any] | None = None) -> Settings:
-    """An override that is None or empty is not given. Those of [files] are given by their own name."""
+    """An empty override counts as not given. Keys of [files] go by their own name."""
     path = config or (SETTINGS_FILE if SETTINGS_FILE.exists() else None)
     settings = read_settings(path) if path else Settings()
     given = {
@@ -31,7 +31,7 @@ def load_settings(config: Path | None, overrides: Mapping[str, Any] | None = Non
     flags = validated(Settings, given, "")
     changes = {key: getattr(flags, key) for key in given}
     if "run" in given or "snapshots" in given:
-        # Naming what to audit replaces the file's whole choice, so no live shop is asked by surprise.
+        # Naming what to audit replaces the file's choice, so no live shop is asked by surprise.
         changes = {"run": [], "snapshots": []} | changes
     elif not settings.run:
         changes["run"] = list(settings.engines)

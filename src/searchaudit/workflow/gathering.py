@@ -87,6 +87,7 @@ def match_saved(
         )
     if len(real) < len(snapshots) and not any(query.probe for query in queries):
         log.warnings.append(
-            f"The probes saved in '{name}' are left out; add --baseline with their report to judge them."
+            f"The probes saved in '{name}' are left out; add --baseline with their report to "
+            "judge them."
         )
     return answers

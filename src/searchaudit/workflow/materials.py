@@ -80,7 +80,8 @@ def load_materials(
         annotations = feedback.annotations
         rated = sum(map(len, feedback.ratings.values()))
         log.notes.append(
-            f"{settings.feedback.name}: {count_of(rated, 'rating')} and notes on {count_of(len(annotations), 'finding')}."
+            f"{settings.feedback.name}: {count_of(rated, 'rating')} and notes on "
+            f"{count_of(len(annotations), 'finding')}."
         )
 
     source = "given" if settings.labels else corpus.label_source
@@ -192,7 +193,7 @@ def _attach(
             if key in by_key and not query.probe
         ]
         used.update(keys[:1])
-        grades = getattr(query, kind) | by_key[keys[0]] if keys else None
+        grades = getattr(query, kind) | by_key[keys[0]] if keys else {}
         labelled.append(structs.replace(query, **{kind: grades}) if grades else query)
     if unmatched := sorted(by_key.keys() - used):
         log.warnings.append(

@@ -36,7 +36,8 @@ def score_queries(
         run, failed = _from_snapshots(run_path, labels, log)
     if not run.keys() & labels.keys():
         raise InputError(
-            f"None of its queries is labelled: it has {quoted(list(run))}, and the labels have {quoted(list(labels))}.",
+            f"None of its queries is labelled: it has {quoted(list(run))}, and the labels have "
+            f"{quoted(list(labels))}.",
             "Use the same query ids or texts in both.",
             run_path,
         )

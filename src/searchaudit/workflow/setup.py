@@ -52,15 +52,14 @@ def propose_from_url(url: str, query: str) -> Proposal:
     if not reply.text.lstrip().startswith("<"):
         return propose_from_request(CopiedRequest(url), query)
     if platform := platform_of(reply.headers, reply.text):
-        root = (
-            ""
-            if parts.query or platform == "shopify" and len(parts.path) > 7
-            else parts.path.rstrip("/")
-        )
+        # A short path is a language or a folder that the shop lives in; a longer one is a page.
+        path = parts.path.rstrip("/")
+        root = path if path.count("/") == 1 and not parts.query else ""
         home = f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{root}"
         return _try(Draft({"preset": platform, "url": home}), query)
     raise InputError(
-        f"That address gives a web page (HTTP {reply.status}) that is neither Shopify nor WooCommerce.",
+        f"That address gives a web page (HTTP {reply.status}) that is neither Shopify nor "
+        "WooCommerce.",
         "Search on your shop, copy the search request from the browser's Network tab with "
         "'Copy as cURL' into a file, and run `searchaudit init --curl FILE`.",
     )

@@ -53,13 +53,18 @@ def decide(
         )
 
     failures = [f for name in gated for f in limits(name, kept[name], policy, seed, old is None)]
-    checked = dict.fromkeys(gated, ("limits",) if old else ("limits", "evidence", "must_pass"))
+    checked: dict[str, tuple[str, ...]] = dict.fromkeys(
+        gated, ("limits",) if old else ("limits", "evidence", "must_pass")
+    )
     if old:
         check_comparable(old, new)
         engines = pair_engines(old, new, named)
         for name in old.report.engines:
             if name not in engines:
-                message = f"Missing evidence: the baseline's engine '{name}' is gone. If it was renamed, use --pair."
+                message = (
+                    f"Missing evidence: the baseline's engine '{name}' is gone. If it was "
+                    "renamed, use --pair."
+                )
                 failures.append(GateFailure("evidence", name, message))
                 checked[name] = ("evidence",)
             elif engines[name] in gated:
@@ -115,17 +120,20 @@ def _case(
     total = shared + max(len(pairing.only_old), len(pairing.only_new))
     if shared < total * _LEAST_SHARED:
         raise InputError(
-            f"The reports are not comparable: they share only {shared:,} of {total:,} queries, under {_LEAST_SHARED:.0%}.",
+            f"The reports are not comparable: they share only {shared:,} of {total:,} queries, "
+            f"under {_LEAST_SHARED:.0%}.",
             "Audit with --baseline to repeat the baseline's queries, or make a new baseline.",
         )
     if len(pairing.retired) * 2 > shared:
         raise InputError(
-            f"The reports are not comparable: {len(pairing.retired):,} of {shared:,} searches are retired.",
+            f"The reports are not comparable: {len(pairing.retired):,} of {shared:,} searches are "
+            "retired.",
             "Check the catalog and its price unit, or make a new baseline.",
         )
     if retired := len(pairing.retired) + sum(after.has_retired for _, after in pairing.pairs):
         warnings.append(
-            f"{count_of(retired, 'search')} retired, because products are gone, sold out or repriced."
+            f"{count_of(retired, 'search')} retired, because products are gone, sold out or "
+            "repriced."
         )
     catalogs = old.report.catalog, new.report.catalog
     counted = {row.id for row in kept}

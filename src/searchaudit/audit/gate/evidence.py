@@ -17,7 +17,10 @@ def _decided_share(rows: list[Row], check: str) -> float:
 def missing_evidence(case: Case) -> Iterator[GateFailure]:
     allowed = case.policy.max_evidence_loss
     if case.gone:
-        message = f"Missing evidence: {count_of(len(case.gone), 'query', 'queries')} of the baseline's were not run."
+        message = (
+            f"Missing evidence: {count_of(len(case.gone), 'query', 'queries')} of the baseline's "
+            "were not run."
+        )
         yield case.failure("evidence", message, case.gone)
     answered = [pair for pair in case.pairs if pair[0].hits and pair[1].hits]
     for check in (check.name for check in PRODUCT_CHECKS):
@@ -39,7 +42,10 @@ def missing_evidence(case: Case) -> Iterator[GateFailure]:
         if b.metrics.get("missing_price_rate", 0) - a.metrics.get("missing_price_rate", 1) > 0.5
     ]
     if len(unpriced) > len(answered) * allowed:
-        message = f"Missing evidence: the results of {count_of(len(unpriced), 'search')} have lost their prices."
+        message = (
+            f"Missing evidence: the results of {count_of(len(unpriced), 'search')} have lost "
+            "their prices."
+        )
         yield case.failure("evidence", message, unpriced)
     lost: dict[str, Callable[[Row, Row], object]] = {
         "were labelled and no longer are": lambda a, b: a.case.labels(1) and not b.case.labels(1),

@@ -51,7 +51,10 @@ def limits(
         elif value is not None and (value < limit if side == "at least" else value > limit):
             better = definition(metric).better
             worst = [row for row in rows if (row.metrics.get(metric, value) - value) * better < 0]
-            message = f"{metric} is {format_value(metric, value)}, but must be {side} {format_value(metric, limit)}."
+            message = (
+                f"{metric} is {format_value(metric, value)}, but must be {side} "
+                f"{format_value(metric, limit)}."
+            )
             yield failure(
                 "limits",
                 engine,

@@ -62,7 +62,10 @@ def _drop(pairs: list[RowPair], metric: str) -> _Drop | None:
 
 
 def _figures(metric: str, drop: _Drop) -> str:
-    return f"{metric} went from {format_value(metric, drop.before)} to {format_value(metric, drop.after)}"
+    return (
+        f"{metric} went from {format_value(metric, drop.before)} to "
+        f"{format_value(metric, drop.after)}"
+    )
 
 
 def _mostly(drop: _Drop) -> str:
@@ -130,7 +133,10 @@ def paired_tests(case: Case) -> Iterator[GateFailure]:
     passed = significant(tests, case.policy.significance)
     for name, metric in sorted(passed, key=lambda test: -drops[test].size):
         drop = drops[name, metric]
-        message = f"{name}: {_figures(metric, drop)} ({len(drop.worse)} searches worse, {p_text(tests[name, metric][0])})."
+        message = (
+            f"{name}: {_figures(metric, drop)} ({len(drop.worse)} searches worse, "
+            f"{p_text(tests[name, metric][0])})."
+        )
         rule = (
             metric
             if metric in WATCHED
@@ -165,7 +171,8 @@ def lost_products(case: Case) -> Iterator[GateFailure]:
         name, count = common.most_common(1)[0]
         message = (
             f"Part of the index is missing or cannot be searched: {len(lost)} probes no longer "
-            f"find products that are still on sale{f', mostly for {name!r}' * (count * 2 > len(lost))}."
+            "find products that are still on "
+            f"sale{f', mostly for {name!r}' * (count * 2 > len(lost))}."
         )
         if all(row.family not in OWN_PRODUCT and " " in row.query for row in lost):
             message += " Exact titles are still found, so word order may now have to match."

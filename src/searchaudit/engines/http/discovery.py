@@ -36,7 +36,7 @@ _TOKEN_LIKE = re.compile(r"(?=.*\d)(?=.*[a-zA-Z])[\w+/=.-]{20,}")
 
 @dataclass
 class Draft:
-    """`secrets` holds each variable's value for the trial search only; `places` says where it was."""
+    """`secrets` holds values for the trial search only; `places` says where each was."""
 
     engine: dict[str, Any]
     query: str = ""

@@ -147,8 +147,11 @@ class HttpEngine(Engine):
 
     def _declines_option(self, reply: Reply) -> bool:
         """Whether an older server refused a key that we can do without."""
-        fresh = set(self._settings.optional) - self._template.declined
-        refused = {key for key in fresh if reply.status == 400 and key in reply.text}
+        refused = {
+            key
+            for key, sign in self._settings.optional.items()
+            if reply.status == 400 and sign.lower() in reply.text.lower()
+        } - self._template.declined
         if refused:
             self._template.declined |= refused
             self.warnings += (

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from os.path import commonprefix
 
 from msgspec import structs
 
@@ -90,9 +89,6 @@ def _are_variants(members: list[Product]) -> bool:
 
 def _shared_title(members: list[Product]) -> str:
     """The first title, less the words that only some variants have, such as a colour."""
-    titles = [member.title.split() for member in members]
-    if len(start := commonprefix(titles)) == len(titles[0]):
-        return " ".join(start)
     shared = set.intersection(*(set(words(member.title)) for member in members))
-    kept = [word for word in titles[0] if shared.issuperset(words(word))]
+    kept = [word for word in members[0].title.split() if shared.issuperset(words(word))]
     return " ".join(kept).strip(" -–,/|") or members[0].title

@@ -45,9 +45,9 @@ def read_woocommerce(table: Table, options: ReadOptions, log: ReadLog) -> list[P
     number = 1
     while f"attribute{number}name" in names:
         values = column(f"attribute{number}value" + "s" * (f"attribute{number}values" in names))
-        for row, name in enumerate(column(f"attribute{number}name")):
+        for index, name in enumerate(column(f"attribute{number}name")):
             if field := option_field(name):
-                cells.setdefault(field, [""] * len(values))[row] = values[row]
+                cells.setdefault(field, [""] * len(values))[index] = values[index]
         number += 1
 
     as_rows = products_from_cells(table, cells, options, log)

@@ -39,7 +39,7 @@ class Link(NamedTuple):
 
 
 class Column(NamedTuple):
-    """`signal` columns colour words such as "Fails". `editable` ones are for the reader to fill in."""
+    """`signal` columns colour words such as "Fails". `editable` ones are for the reader."""
 
     title: str
     width: int

@@ -97,8 +97,10 @@ def _method(report: Report) -> Iterator[tuple[str, str]]:
     yield (
         "Filling it in",
         (
-            "Owner, Status and Notes on the Fix list, and Rating on Rate results, are yours. Give this "
-            "file to the next audit with --feedback: notes carry over, Ignore waives a finding, and "
+            "Owner, Status and Notes on the Fix list, and Rating on Rate results, are yours. Give "
+            "this "
+            "file to the next audit with --feedback: notes carry over, Ignore waives a finding, "
+            "and "
             "ratings become labels that overrule the audit's view."
         ),
     )

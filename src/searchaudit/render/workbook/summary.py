@@ -132,6 +132,6 @@ def _scorecard(sheet: Worksheet, report: Report, top: int, widths: list[int]) ->
     chart.x_axis.delete, chart.y_axis.delete = False, True
     chart.y_axis.scaling.min, chart.y_axis.scaling.max, chart.y_axis.majorGridlines = 0, 1.1, None
     chart.legend = Legend(legendPos="b")
-    chart.gapWidth, chart.width, chart.height = 60, sum(widths) * 0.195, _CHART_ROWS * 0.5
+    chart.gapWidth, chart.width, chart.height = 60, round(sum(widths) * 0.2), _CHART_ROWS // 2
     sheet.add_chart(chart, f"A{below + 1}")
     return below + _CHART_ROWS + 1
