@@ -119,6 +119,10 @@ def test_flags_settle_what_the_file_cannot():
     assert (product.id, product.title, product.price) == ("1", "A", 12.99)
 
 
+def test_ids_that_a_spreadsheet_grouped_in_thousands():
+    assert [product.id for product in read('id,title\n"1,001",A\n987,B')] == ["1001", "987"]
+
+
 def test_inch_marks_are_not_quoting():
     assert [p.title for p in read('id\ttitle\n1\t"Slim" 27" monitor\n2\tDesk')] == [
         '"Slim" 27" monitor',

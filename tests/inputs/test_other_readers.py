@@ -67,7 +67,7 @@ def test_optional_query_columns():
         "Query;Product ID;Grade\nmug;007;Exact\nmug;8.0;irrelevant",
         "query,docid,Ann,Anonymous\nmug,007,3,\nmug,8,0,0\nmug,9,,",
         "# qrels\nmug 0 007 3\nmug 0 8 0",
-        "mug,007,3\nmug,8,0",
+        "```csv\nmug,007,3\nmug,8\x00,0\nTotal,15,3\n```",
     ],
     ids=["quepid", "words", "judges", "trec", "no header"],
 )

@@ -22,6 +22,7 @@ from searchaudit.language.money import decimal_mark, parse_price, same_currency
         ("$20 - $40", 20, "$"),
         ("Was $50 Now $30", 30, "$"),
         ("Save 20% $30", 30, "$"),
+        ("２４.９０", 24.9, ""),
         ("0.00", None, ""),
         ("-5.00", None, ""),
         ("Call us", None, ""),

@@ -32,7 +32,7 @@ def read_catalog(path: Path, options: ReadOptions, log: ReadLog) -> list[Product
     else:
         products = _from_table(source, options, log)
     if not products:
-        raise InputError("It holds no product that is on sale.", "Check the export.", path)
+        raise InputError("It holds no published product with a title.", "Check the export.", path)
     _warn_if_in_cents(products, path, options, log)
     return products
 
@@ -46,6 +46,7 @@ def _from_table(source: Source, options: ReadOptions, log: ReadLog) -> list[Prod
     if "title" not in fields.candidates(table.header):
         raise missing_column(table, "title")
     fields.check_mapping(table)
+    table.leave_out_total()
     if is_shopify(table):
         layout, products = "a Shopify export", read_shopify(table, options, log)
     elif is_woocommerce(table):

@@ -40,6 +40,7 @@ def read_labels(path: Path, options: ReadOptions, log: ReadLog) -> Labels:
     table = read_table(source, lambda row: (n := fields.recognise(row)) * (n > 1), options.sheet)
     if not table.header and table.rows and all(len(row) == 3 for row in table.rows):
         table.header = ["query", "docid", "rating"]
+    table.leave_out_total()
     columns = fields.of_table(table)
     # Quepid's book export has a column for each judge in place of one rating.
     judges = [i for i in range(len(table.header)) if i not in columns.values()]
@@ -53,7 +54,8 @@ def read_labels(path: Path, options: ReadOptions, log: ReadLog) -> Labels:
     named = (columns["query"], columns["docid"])
     table.keep([any(cell(row[i]) for i in rated) for row in table.rows], "with no rating")
     table.keep(
-        [all(row[i].strip() for i in named) for row in table.rows], "with no query or product"
+        [row[named[0]].strip() and cell(row[named[1]]) for row in table.rows],
+        "with no query or product",
     )
     labels = _averaged(table, *named, rated, log)
     log.left_out(path, table.left_out)

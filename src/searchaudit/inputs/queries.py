@@ -9,7 +9,7 @@ from searchaudit.inputs.columns import Fields, missing_column, name_key
 from searchaudit.inputs.documents import read_documents
 from searchaudit.inputs.query_records import queries_from_records
 from searchaudit.inputs.source import ReadLog, ReadOptions, Source
-from searchaudit.inputs.tables import Recognise, Table, read_table
+from searchaudit.inputs.tables import TOTAL, Recognise, Table, read_table
 from searchaudit.inputs.values import amount_columns, cell, count, id_column
 from searchaudit.model.errors import InputError
 from searchaudit.model.query import Constraints, Query
@@ -17,7 +17,6 @@ from searchaudit.model.query import Constraints, Query
 _PLACEHOLDER = re.compile(
     r"\((?:not set|other|not provided|none|empty)\)|<empty search>|__empty__", re.I
 )
-_TOTAL = re.compile(r"(?:grand |sub)?totals?:?|summary|gesamt(?:summe)?", re.IGNORECASE)
 _COMMENT = re.compile(r"#(?:\s*$|\s*-|\s+\D)")
 _TITLE_LINES = 4
 _CONSTRAINT_FIELDS = frozenset(Constraints.__struct_fields__)
@@ -57,7 +56,7 @@ def _from_table(source: Source, options: ReadOptions, log: ReadLog) -> list[Quer
     for field in {"max_price", "min_price"} & cells.keys():
         cells[field] = amount_columns(table, [cells[field]], options.decimal)[0]
     for field in {"query_id", "must_have"} & cells.keys():
-        cells[field] = id_column(table, cells[field])
+        cells[field] = id_column(table, cells[field], essential=field == "query_id")
     records = []
     for row in range(len(table.rows)):
         record = {
@@ -107,14 +106,8 @@ def _single_table(source: Source, recognise: Recognise, options: ReadOptions) ->
         )
         table.header, table.rows = ["query", "volume"], [row[:2] for row in table.rows]
         return table
-    widths = {len(row) for row in rows}
-    if (
-        not table.header
-        and len(rows) > 2
-        and len(widths) == 1
-        and all(all(row[:2]) for row in rows)
-        and widths != {1}
-    ):
+    has_columns = len(rows) > 2 and len(rows[0]) > 1 and all(len(r) == len(rows[0]) for r in rows)
+    if not table.header and has_columns and all(rows[0]):
         raise missing_column(table, "query")
     if source.kind == "text":
         return _plain_list(source.path, lines, named)
@@ -166,7 +159,7 @@ def _leave_out_non_queries(table: Table, columns: dict[str, int]) -> None:
         # "total" is also a brand, so it is a total only if no term was searched more often.
         table.keep(
             [
-                not (_TOTAL.fullmatch(row[index].strip()) and volume in (0, largest))
+                not (TOTAL.fullmatch(row[index].strip()) and volume in (0, largest))
                 for row, volume in zip(table.rows, volumes, strict=True)
             ],
             "totals",

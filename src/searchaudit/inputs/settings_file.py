@@ -32,7 +32,11 @@ def read_settings(path: Path) -> Settings:
     """Paths in the file are relative to the file."""
     try:
         is_blank = path.is_file() and not path.read_bytes().strip()
-        table = {} if is_blank else tomllib.loads("\n".join(Source(path).text.splitlines()))
+        table = (
+            {}
+            if is_blank
+            else tomllib.loads("\n".join(Source(path).text.replace("\u00a0", " ").splitlines()))
+        )
     except (tomllib.TOMLDecodeError, RecursionError, OSError) as error:
         raise InputError(
             f"The TOML is broken: {error}.",

@@ -169,6 +169,7 @@ def _from_table(source: Source, options: ReadOptions, log: ReadLog) -> list[Snap
     """A row for each query and result. A blank query repeats the one above."""
     fields = Fields("snapshot_row", "product", mapping=options.map)
     table = read_table(source, fields.recognise, options.sheet)
+    table.leave_out_total()
     columns = fields.of_table(table, log)
     if "query" not in columns or not {"title", "id", "sku", "url"} & columns.keys():
         raise missing_column(table, "title" if "query" in columns else "query")

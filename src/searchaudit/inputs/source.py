@@ -107,9 +107,11 @@ class Source:
     @cached_property
     def text(self) -> str:
         text = self._decode()
-        if "\x00" in text[:4096]:
+        if text.count("\x00", 0, 4096) * 10 > len(text[:4096]):
             raise InputError("This is not a text file.", "Save it as CSV or JSON.", self.path)
-        text = text.lstrip("\ufeff").rstrip("\x1a\x00")
+        text = text.replace("\x00", "").lstrip("\ufeff").removesuffix("\x1a")
+        if text.startswith("```"):  # pasted from a chat or a wiki
+            text = "\n" + text.partition("\n")[2].rstrip().removesuffix("```")
         if not text or text.isspace():
             raise InputError("The file is empty.", "Export it again.", self.path)
         return text

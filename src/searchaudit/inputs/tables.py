@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 Recognise = Callable[[Sequence[str]], int]
 """How many of a row's cells are column names that the reader knows."""
 
+TOTAL = re.compile(r"(?:grand |sub)?totals?:?|summary|gesamt(?:summe)?", re.IGNORECASE)
 _DELIMITERS = ",;\t|~"
 _HEADER_WITHIN = 40
 _SAMPLE_CHARACTERS = 1 << 18
@@ -53,6 +54,12 @@ class Table:
             self.left_out[reason] += len(self.rows) - len(kept)
             self.rows = [self.rows[index] for index in kept]
             self.numbers = [self.numbers[index] for index in kept]
+
+    def leave_out_total(self) -> None:
+        """A last row that says "Total" and otherwise holds only numbers."""
+        first, *rest = self.rows[-1] if len(self.rows) > 1 else [""]
+        if TOTAL.fullmatch(first.strip()) and not any(map(str.isalpha, "".join(rest))):
+            self.keep([True] * (len(self.rows) - 1) + [False], "totals")
 
 
 def read_table(source: Source, recognise: Recognise, sheet: str = "") -> Table:

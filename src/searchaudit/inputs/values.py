@@ -24,6 +24,7 @@ _NO = frozenset(
 _QUANTITY = re.compile(r"([-+]?\d{1,9}(?:[.,]\d+)*)\+?(?: in stock| left| available)?", re.I)
 _LIST_SEPARATOR = re.compile(r"(?<!\\)[,;|]")
 _WHOLE_WITH_ZEROS = re.compile(r"([0-9]+)[.,]0+")
+_GROUPED = re.compile(r"[1-9][0-9]{0,2}(?:[,\u00a0\u202f][0-9]{3})*")
 _FRACTION = re.compile(r"[0-9]+[.,][0-9]*[1-9][0-9]*")
 _EXPONENT = re.compile(r"[0-9](?:[.,]([0-9]+))?[eE]\+([0-9]{1,2})")
 _UNITS = {"major": 1, "minor": 100, "cents": 100, "cent": 100, "pence": 100, "paise": 100}
@@ -67,8 +68,10 @@ def id_column(table: Table, cells: list[str], essential: bool = True) -> list[st
     """Ids with a spreadsheet's changes undone. One that lost its digits is an error, or blank."""
     ids = [cell(text.strip().removeprefix("'")) for text in cells]
     joined = "".join(ids)
-    if not any(mark in joined for mark in '.,+"'):
+    if not any(mark in joined for mark in '.,+"\u00a0\u202f'):
         return ids
+    if essential and all(_GROUPED.fullmatch(text) for text in ids if text):
+        return [re.sub(r"\D", "", text) for text in ids]
     has_fractions = any(map(_FRACTION.fullmatch, ids))
     for row, text in enumerate(ids):
         if text.startswith('="') and text.endswith('"'):

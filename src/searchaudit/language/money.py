@@ -24,6 +24,7 @@ _SHARED_SIGNS = {
 _THREE_DECIMALS = {"KWD", "BHD", "OMR", "JOD", "TND"}
 _LARGEST_PRICE = 1e12
 
+_FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _PLAIN = re.compile(r"[0-9]{1,12}(?:\.[0-9]{1,2})?")
 _NUMBER = re.compile(r"[0-9](?:[0-9.,]|[' ’\u00a0\u202f](?=[0-9]{3}(?![0-9])))*")
 _AMBIGUOUS = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
@@ -66,7 +67,7 @@ def parse_price(text: str, decimal: str = "") -> Money:
     """The selling price in a text. `decimal` settles "1,299"; without it, that is thousands."""
     if _PLAIN.fullmatch(text) or _EXPONENT.fullmatch(text):
         return Money(valid_price(float(text)))
-    text = " ".join(text[:300].split())
+    text = " ".join(text[:300].translate(_FULL_WIDTH).split())
     currency = currency_in(text)
     if current := _CURRENT_PRICE.search(text):
         text = current.group()
