@@ -23,6 +23,10 @@ from builders import audit, verdict
         ("phone case", "Padded Camera Case", "fail"),
         ("laptop bag", "Notebook Sleeve Case", "pass"),
         ("power cord", "Power Cord 2 m C14 Coupler", "pass"),
+        ("dog food", "Chicken Dog Food 15kg Bag", "pass"),
+        ("cat food", "Chicken Dog Food", "fail"),
+        ("pasta", {"title": "Orzo 500g", "category": "Cupboard > Dry"}, "unknown"),
+        ("bath box", "Teak Bath Rack", "unknown"),
         ("sneekers", "Wool Scarf", "fail"),
         ("something for a beach wedding", "Garden Hose", "unknown"),
         ("robe rouge", "Garden Hose", "unknown"),
@@ -66,6 +70,10 @@ def test_topic(query, product, expected):
         ("dress not floral", {"title": "Floral Dress"}, "exclusion", "fail"),
         ("dress without sleeves", {"title": "Sleeveless Dress"}, "exclusion", "pass"),
         ("dress without sleeves", {"title": "Long Sleeved Dress"}, "exclusion", "fail"),
+        ("soda no sugar", {"title": "Zero Sugar Soda"}, "exclusion", "pass"),
+        ("soda no sugar", {"title": "Soda, No Added Sugar"}, "exclusion", "pass"),
+        ("wood screws", {"title": "Screws", "material": "Steel"}, "material", None),
+        ("purple shampoo", {"title": "Shampoo", "color": "White"}, "color", None),
         ("dress without sleeves", {}, "exclusion", "unknown"),
     ],
 )
@@ -107,6 +115,12 @@ def test_the_catalog_fills_gaps_but_the_live_price_wins():
     catalog = [{"title": "Mug", "price": 20, "color": "Blue"}]
     assert verdict("red mug", "Mug", "color", catalog) == "fail"
     assert verdict("mug under 30", {"title": "Mug", "price": 35}, "price", catalog) == "fail"
+
+
+def test_a_result_with_only_a_title_joins_if_that_title_is_unique():
+    catalog = [{"id": str(n), "title": title} for n, title in enumerate(["Mug", "Jug", "Jug"])]
+    hits = audit({"mug": {"results": [{"title": "MUG"}, {"title": "Jug"}]}}, catalog).rows[0].hits
+    assert [hit.catalog_id for hit in hits] == ["0", ""]
 
 
 def test_declared_constraints_win():

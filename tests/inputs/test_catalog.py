@@ -85,7 +85,7 @@ def test_a_file_as_people_save_it_reads_the_same(content):
         ("id,title\n1,Red dress\n1,Oak desk", r"line 3: The id '1' is on two different products"),
         ("id,title,price\n1,Desk, oak,20", r"line 2: This row has 4 cells"),
         ('id,title\n1,"Desk\n2,Chair\n3,Lamp', r"line 2: A quotation mark"),
-        ("code,label\n1,A", r"No title column.*--map title="),
+        ("ref,label\n1,A", r"No title column.*--map title="),
         ('[{"id": 1,\n"title": }]', r"line 2, column 10: The JSON is broken"),
         ("[" * 5000 + "]" * 5000, "nested more deeply"),
         ("<a>" * 500, "nested more deeply"),

@@ -77,7 +77,8 @@ def test_labels(content):
 
 def test_a_spreadsheet_of_snapshots():
     mug, jug = read(
-        read_snapshots, "Query;Position;Name;Price\nmug;2;Tall mug;9,50\n;1;Red mug;\njug;;;"
+        read_snapshots,
+        "Query;Position;Name;Price\nmug;2;Tall mug;9,50\n;1;Red mug;\njug;;No results;",
     )
     assert [(hit.title, hit.price) for hit in mug.results] == [("Red mug", None), ("Tall mug", 9.5)]
     assert jug.status == "zero"

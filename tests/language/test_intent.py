@@ -53,6 +53,7 @@ def test_budgets(query, low, high):
             "under armour",
             "under cabinet light",
             "under 30 inches",
+            "fridge under 60 wide",
             'shelf under 30"',
             "5k running shoes",
         ),
@@ -74,6 +75,7 @@ def test_words_that_only_look_like_constraints(query):
 
 def test_an_age_is_no_budget():
     assert not read("toys for kids under 5").constraints.has_budget
+    assert not read("baby toys under 1").constraints.has_budget
 
 
 def test_a_bare_amount_is_an_approximate_budget():

@@ -116,7 +116,7 @@ class Diagnosis:
         if missed:
             text = (
                 f"Stocked but never fetched: you stock {amount}, such as '{shorten(examples[0])}', "
-                f"and the search returns {len(stocked) - len(missed) or 'none'} of them."
+                f"and the search returns {len(fitting) or 'none'} of them."
             )
             return self._unlisted_attribute(row, missed) or Cause(
                 "never_fetched", text, "" if fetched else _CHECK_INDEX, examples=examples
@@ -189,18 +189,19 @@ class Diagnosis:
                     "as alternatives."
                 )
                 return Cause("unknown_word", text, action) if broader.fitting else None
-        text = "Not stocked: nothing in the catalog matches."
+        text = "Not stocked under this name: nothing in the catalog matches."
+        action = (
+            "If you sell it under another name, add a synonym. If not, say so, and consider "
+            "stocking it."
+        )
         if supply.of_the_kind:
+            action = "Say that nothing matches, and label any other products as alternatives."
             text = (
                 "Not stocked: none of your "
                 f"{_amount(supply.of_the_kind, supply, examiner.ask, False)} meets the whole "
                 "request."
             )
-        return Cause(
-            "not_stocked",
-            text,
-            "Consider stocking it; until then, say so and label any alternatives.",
-        )
+        return Cause("not_stocked", text, action)
 
 
 def _amount(count: int, supply: Supply | None, ask: Ask, fitting: bool = True) -> str:
@@ -218,12 +219,16 @@ def _synonym(ask: Ask, supply: Supply) -> Cause | None:
     """The shop stocks the thing under another name."""
     typed, lexicon = ask.intent.type_phrase, ask.vocabulary.lexicon
     using = sum(facts.terms.issuperset(typed.split()) for facts in supply.fitting)
-    if not typed or not supply.fitting or using * 10 > len(supply.fitting):
+    elsewhere = min((ask.vocabulary.term_counts[term] for term in typed.split()), default=0)
+    if not typed or using * 10 > len(supply.fitting) or elsewhere > max(10, len(supply.fitting)):
         return None
+    titles = (facts.title if facts.title.head else facts.category for facts in supply.fitting)
     names = Counter(
-        facts.title.head_phrase or facts.category.head_phrase for facts in supply.fitting
+        title.head_phrase
+        for title in titles
+        if lexicon.taxonomy.relation(ask.intent.types, title.head) == "same"
     )
-    name, count = max(sorted(names.items()), key=lambda entry: entry[1])
+    name, count = max(sorted(names.items()), key=lambda entry: entry[1], default=("", 0))
     if not name or name == typed:
         return None
     amount = ("at least " * supply.capped) + count_of(count, name, lexicon.plural(name))

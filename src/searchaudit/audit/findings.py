@@ -19,7 +19,7 @@ _SELF_EXPLAINING = {
     "unexpected_results": "The search falls back on other products without saying so.",
     "error": "The search did not answer.",
 }
-_NOT_KNOWN = "Not established: it takes the full catalog, and a query specific enough to look up."
+_NOT_KNOWN = "No cause could be established from the results and the catalog given."
 _ERROR = ("Searches end in errors", "Give these searches to the engineer who runs the search.")
 _TITLES = {
     "misspelling": "Misspelt searches fail",

@@ -44,7 +44,8 @@ def build_audit(evidence: Evidence, context: Context, observer: Observer) -> Aud
     engines = {}
     warnings = list(evidence.warnings)
     for name, (info, answers) in evidence.engines.items():
-        judge = Judge(name, info, answers, context)
+        with observer.progress(f"Joining {name} to the catalog"):
+            judge = Judge(name, info, answers, context)
         rows[name], joins[name] = judge.rows(observer), judge.join
         snapshots = [snapshot for _, snapshot in answers]
         with observer.progress(f"Scoring {name}"):
@@ -65,12 +66,20 @@ def build_audit(evidence: Evidence, context: Context, observer: Observer) -> Aud
         has_reference = engines[first].info.reference or engines[second].info.reference
         return all(shares) and context.full_catalog if has_reference else shares[0] == shares[1]
 
-    comparisons = tuple(
-        compare_rows(
-            a, b, pair_rows(rows[a], rows[b]), context.k, context.seed, False, same_catalog(a, b)
+    with observer.progress("Comparing engines"):
+        comparisons = tuple(
+            compare_rows(
+                a,
+                b,
+                pair_rows(rows[a], rows[b]),
+                context.k,
+                context.seed,
+                False,
+                same_catalog(a, b),
+            )
+            for a, b in combinations(engines, 2)
         )
-        for a, b in combinations(engines, 2)
-    )
+        fingerprint = _fingerprint(evidence, context, judge_name)
     report = Report(
         format=REPORT_FORMAT,
         created_at=evidence.created_at,
@@ -80,7 +89,7 @@ def build_audit(evidence: Evidence, context: Context, observer: Observer) -> Aud
         relevant_grade=context.relevant_grade,
         label_source=evidence.label_source,
         traffic_share=evidence.traffic_share,
-        fingerprint=_fingerprint(evidence, context, judge_name),
+        fingerprint=fingerprint,
         warnings=tuple(dict.fromkeys(warnings)),
         catalog=caveats.catalog_health(products, context.full_catalog) if products else None,
         engines=engines,

@@ -82,7 +82,7 @@ def _mention(facts: Facts, terms: Sequence[str], phrase: list[str]) -> bool | No
         for at, word in enumerate(stems)
         if word == wanted[0] and stems[at : at + len(wanted)] == wanted
     ]
-    denials = grammar["not"] | grammar["without"] | grammar["fake"]
+    denials = grammar["not"] | grammar["without"] | grammar["none"] | grammar["fake"]
     for start in starts:
         after = terms[start + len(wanted) : start + len(wanted) + 1]
         before = [

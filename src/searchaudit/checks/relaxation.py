@@ -35,9 +35,7 @@ def _inspect(search: Search) -> Issue | None:
     ]
     if not ignored and not violated:
         return None
-    evidence = (
-        f"ignores {quoted(ignored + violated)}: none of the {len(search.hits)} results has it"
-    )
+    evidence = f"ignores {quoted(ignored + violated)}: no result has it"
     weight = 0.5 if ignored else 0.0
     return Issue(
         "relaxation", "medium" if ignored else "low", evidence, weight, (ignored + violated)[0]

@@ -5,6 +5,7 @@ from itertools import takewhile
 from searchaudit.checks.brand import is_of_brand
 from searchaudit.checks.interface import PASS, UNKNOWN, Ask, ProductCheck, Result
 from searchaudit.language.facts import Facts
+from searchaudit.language.lexicon import PLAIN
 from searchaudit.language.titles import Title
 from searchaudit.model.product import Variant
 
@@ -17,6 +18,8 @@ def _judge(ask: Ask, facts: Facts, _: Variant | None) -> Result:
     if intent.foreign or intent.vague or not facts.product.title:
         return UNKNOWN
     result = _by_type(ask, facts) if intent.types else _by_words(ask, facts)
+    if result == PASS and intent.words and (rival := _rival_audience(ask, facts)):
+        result = "fail", f"is for {_a(rival)}"
     if result[0] != "fail":
         return result
     is_long = intent.topic.count(" ") >= _TITLE_SEARCH_TERMS - 1
@@ -59,19 +62,46 @@ def _by_type(ask: Ask, facts: Facts) -> Result:
         return UNKNOWN if taxonomy.is_within(named.head, lexicon.lists["accessories"]) else PASS
     if names_wanted(named.qualifiers | named.targets):
         return failure
-    if names_wanted(title.loose | title.included):
+    if names_wanted(title.loose | title.included) or not named.head_phrase:
         return UNKNOWN
-    # How a shop's own type relates to others is not known: a "derby" may well be a shoe.
+    return UNKNOWN if _may_be_another_name(ask, facts, named) else failure
+
+
+def _may_be_another_name(ask: Ask, facts: Facts, named: Title) -> bool:
+    """No list knows every name for a thing, so a mismatch needs more than two different words."""
+    lexicon, intent = ask.vocabulary.lexicon, ask.intent
+    taxonomy, wanted = lexicon.taxonomy, intent.types
     is_learnt = not all(name in taxonomy for name in named.head | wanted)
-    if is_learnt or named is not title:
-        may_be_a_kind = is_learnt and any(map(taxonomy.has_kinds, wanted))
-        if (
-            may_be_a_kind
-            or names_wanted(facts.described_types)
-            or facts.mentions(ask.intent.type_phrase)
-        ):
-            return UNKNOWN
-    return failure
+    is_worn = taxonomy.is_within(wanted | named.head, lexicon.lists["wearable"])
+    if is_learnt:
+        # A shop's own type may be a kind of what was wanted, or its only word for it.
+        is_used = all(term in ask.vocabulary.term_counts for term in intent.type_phrase.split())
+        if any(map(taxonomy.has_kinds, wanted)) or not (is_used or is_worn):
+            return True
+    if is_learnt or named is not facts.title:
+        is_described = taxonomy.relation(wanted, facts.described_types) == "same"
+        return is_described or facts.mentions(intent.type_phrase)
+    # "Bath tray" and "bath caddy": the shared word says more than the loose one.
+    is_loose = any(
+        "types" in lexicon.senses.get((phrase,), PLAIN).weak
+        for phrase in (intent.type_phrase, named.head_phrase)
+    )
+    return (
+        is_loose
+        and not is_worn
+        and bool(intent.words)
+        and facts.title.terms.issuperset(intent.words)
+    )
+
+
+def _rival_audience(ask: Ask, facts: Facts) -> str:
+    """The dog, where "cat food" shows dog food."""
+    audiences = ask.vocabulary.lexicon.audiences
+    wanted = [names for names in audiences if not names.isdisjoint(ask.intent.words)]
+    if not wanted or any(facts.mentions(name) for names in wanted for name in names):
+        return ""
+    named = facts.title.terms | facts.category.terms
+    return next((min(names & named) for names in audiences if names & named), "")
 
 
 def _untyped(ask: Ask, facts: Facts) -> Result:
@@ -126,6 +156,11 @@ def _by_words(ask: Ask, facts: Facts) -> Result:
     if facts.terms.issuperset(words):
         return PASS
     if any(map(facts.mentions, words)):
+        return UNKNOWN
+    # A bare title need not name its category: "Pink Lady Apples" are fruit.
+    product = facts.product
+    is_bare = not (product.description or product.category or facts.title.head)
+    if is_bare and ask.intent.words and all(map(str.isalpha, words)):
         return UNKNOWN
     # A word that the shop never uses may be a synonym that its search rightly understood.
     counts = ask.vocabulary.term_counts

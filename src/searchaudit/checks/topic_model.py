@@ -9,8 +9,8 @@ from searchaudit.language.facts import Facts
 class Thresholds(NamedTuple):
     """Cut-offs on `closeness`. benchmarks/topic_judge.py shows how they are chosen."""
 
-    fail_below: float = 0.55
-    pass_from: float = 0.7
+    fail_below: float = 0.4
+    pass_from: float = 0.65
 
 
 def closeness(ask: Ask, facts: Facts, cosine: float) -> float:

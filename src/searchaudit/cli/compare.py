@@ -24,11 +24,12 @@ def compare(
     \b
     searchaudit compare reports/last-week reports/today
     """
-    from searchaudit.cli.console import print_json, width
+    from searchaudit.cli.console import Console, print_json, width
     from searchaudit.render.terminal_comparison import comparison_text
     from searchaudit.workflow.api import compare_reports
 
-    comparison = compare_reports(old_report, new_report, pairs=pairs)
+    with Console().progress("Comparing"):
+        comparison = compare_reports(old_report, new_report, pairs=pairs)
     if as_json:
         print_json(comparison)
     else:

@@ -41,12 +41,15 @@ def build(
     \b
     searchaudit corpus build saved/ --per 3 --out corpus.json
     """
+    from searchaudit.cli.console import Console
     from searchaudit.inputs.source import ReadLog
     from searchaudit.workflow import corpora
     from searchaudit.workflow.configuration import load_settings
 
     log = ReadLog()
-    _show(corpora.build(paths, per, load_settings(config, flags), out, log), log, out)
+    with Console().progress("Building the corpus"):
+        made = corpora.build(paths, per, load_settings(config, flags), out, log)
+    _show(made, log, out)
 
 
 @corpus.command("import", short_help="From a catalog, with queries and labels.")

@@ -32,7 +32,8 @@ def export(report: Path, formats: list[str], out: Path | None, history: Path | N
     if not formats:
         raise click.UsageError("Name a format with --format.")
     folder = report if report.is_dir() else report.parent
-    saved, warnings = read_audit(report), list[str]()
+    with Console().progress("Reading the report"):
+        saved, warnings = read_audit(report), list[str]()
     if history:
         saved = with_history(saved, earlier_reports(history, folder, warnings))
     tell(warnings=warnings)

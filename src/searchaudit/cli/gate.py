@@ -37,14 +37,15 @@ def gate(
     \b
     searchaudit gate reports/candidate --baseline reports/released
     """
-    from searchaudit.cli.console import tell, width
+    from searchaudit.cli.console import Console, tell, width
     from searchaudit.render.terminal_comparison import gate_text
     from searchaudit.workflow.configuration import load_settings
     from searchaudit.workflow.gating import gate_reports
 
-    result = gate_reports(
-        report, load_settings(config, {"baseline": baseline}), pairs, junit, markdown
-    )
+    with Console().progress("Checking"):
+        result = gate_reports(
+            report, load_settings(config, {"baseline": baseline}), pairs, junit, markdown
+        )
     tell(warnings=result.warnings)
     click.echo(gate_text(result, width()))
     if not result.passed:

@@ -36,14 +36,15 @@ def score(
     \b
     searchaudit score qrels.txt run.txt -m ndcg@10 -m map --json
     """
-    from searchaudit.cli.console import print_json, tell
+    from searchaudit.cli.console import Console, print_json, tell
     from searchaudit.inputs.source import ReadLog
     from searchaudit.render.plain_text import printable
     from searchaudit.workflow.configuration import load_settings
     from searchaudit.workflow.scoring import means, score_queries
 
     settings, log = load_settings(config, {"relevant_grade": relevant_grade}), ReadLog()
-    scores = score_queries(labels, run, metrics, settings.relevant_grade or 1, log, settings.k)
+    with Console().progress("Scoring"):
+        scores = score_queries(labels, run, metrics, settings.relevant_grade or 1, log, settings.k)
     tell(warnings=log.warnings)
     if as_json:
         print_json(scores if per_query else means(scores))

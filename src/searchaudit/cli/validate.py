@@ -23,7 +23,7 @@ def validate(paths: tuple[Path, ...], kind: str | None, config: Path | None, **f
     \b
     searchaudit validate corpus.json saved/ products.csv
     """
-    from searchaudit.cli.console import say, tell
+    from searchaudit.cli.console import Console, say, tell
     from searchaudit.inputs.source import ReadLog
     from searchaudit.model.errors import InputError
     from searchaudit.workflow.configuration import load_settings, read_options
@@ -33,7 +33,8 @@ def validate(paths: tuple[Path, ...], kind: str | None, config: Path | None, **f
     for path in paths:
         log = ReadLog()
         try:
-            content = validate_file(path, kind or "", reading, log)
+            with Console().progress("Checking"):
+                content = validate_file(path, kind or "", reading, log)
         except InputError as error:
             say(f"Error: {error}")
             failed = True

@@ -69,6 +69,9 @@ def _from_plain_table(
     table: Table, fields: Fields, options: ReadOptions, log: ReadLog
 ) -> list[Product]:
     columns = fields.of_table(table, log)
+    unread = [name for name in table.header if "price" in name.lower()]
+    if unread and not {"price", "price_number", "sale_price"} & columns.keys():
+        log.warnings.append(f"{table.path.name}: no price was read. Try --map price='{unread[0]}'.")
     key, title = columns.get("id", columns.get("handle", columns["title"])), columns["title"]
     titled = {row[key] for row in table.rows if row[title].strip()} - {""}
     table.keep([row[title].strip() or row[key] in titled for row in table.rows], "with no title")

@@ -24,6 +24,9 @@ from searchaudit.model.query import text_key
 from searchaudit.model.snapshot import SNAPSHOT_FORMAT, Channel, Snapshot
 
 UNFINISHED_SUFFIX = ".unfinished"
+_NOTHING_FOUND = re.compile(
+    r"\W*(?:(?:no|0|zero) (?:results?|products?)(?: found)?|none|nothing|n/a|)\W*", re.I
+)
 _SUFFIXES = (".json", ".jsonl", ".ndjson", ".gz", ".csv", ".tsv", ".xlsx")
 
 
@@ -100,7 +103,7 @@ class SnapshotReader:
                 place,
             )
         products = tuple(map(self._product, results))
-        if products and not any(p.title or p.id or p.sku or p.url for p in products):
+        if products and not any(map(_is_product, products)):
             raise InputError(
                 f"The results for '{text}' have no title, id or URL.",
                 'Put each product\'s name under "title".',
@@ -133,6 +136,11 @@ class SnapshotReader:
             record = result if isinstance(result, dict) else {"id": result}
             product = self._seen[key] = self.products.read(record)
         return product
+
+
+def _is_product(result: Product) -> bool:
+    has_title = result.title and not _NOTHING_FOUND.fullmatch(result.title)
+    return bool(has_title or result.id or result.sku or result.url)
 
 
 def _own_field(value: Any, shape: Any) -> Any:
@@ -191,11 +199,7 @@ def _from_table(source: Source, options: ReadOptions, log: ReadLog) -> list[Snap
 
     snapshots = []
     for rows in rows_of.values():
-        shown = [
-            r
-            for r in rows
-            if products[r].title or products[r].id or products[r].sku or products[r].url
-        ]
+        shown = [row for row in rows if _is_product(products[row])]
         positions = {row: json_number(first("position", [row])) for row in shown}
         if None not in positions.values():
             shown.sort(key=lambda row: positions[row] or 0)

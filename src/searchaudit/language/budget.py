@@ -10,6 +10,7 @@ from searchaudit.model.query import NO_CONSTRAINTS, Constraints
 
 # "try", "php" and the like are words before they are currencies.
 _CODES = {code.lower(): code for code in ISO_CODES - {"TRY", "PHP", "COP", "RUB", "RON"}}
+_OLDEST_TODDLER = 3
 _OLDEST_CHILD = 18
 _LARGE = 100
 _LONGEST_CUE = 24
@@ -54,7 +55,7 @@ class BudgetReader:
             rf"(?:\s?(?P<after>{_any_of(self._currencies)})(?!(?<=[a-z])[a-z]|\s?\d(?<=\$\d)))?"
         )
         self._before = {
-            name: re.compile(rf"(?:(?<![a-z])|(?![a-z])){_any_of(entries(data[name]))}[\s:]*$")
+            name: re.compile(rf"(?:(?<![a-z])|(?![a-z])){_any_of(entries(data[name]))}[\s:-]*$")
             for name in (
                 *("max", "min", "weak_max", "weak_min"),
                 *("money_max", "money_min", "about", "between"),
@@ -134,6 +135,8 @@ class BudgetReader:
         before = self._lexicon.terms(text[:start])[-1:]
         if self._context["measures"].intersection(before):
             return True
+        if amount.value <= _OLDEST_TODDLER:
+            before = self._lexicon.terms(text)  # "baby toys under 1"
         return amount.value <= _OLDEST_CHILD and bool(self._context["children"] & set(before))
 
     def _range_span(self, text: str, low: _Amount, high: _Amount) -> tuple[int, int] | None:

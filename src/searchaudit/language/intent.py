@@ -218,7 +218,13 @@ class QueryReader:
             misplaced = (
                 is_part or (kind == "brand" and is_target) or (kind == "material" and is_fake)
             )
-            if kind and describes and not misplaced:
+            is_variety = kind == "color" and taxonomy.is_within(
+                types_wanted, lexicon.lists["colorless"]
+            )
+            is_surface = kind == "material" and taxonomy.is_within(
+                types_wanted, lexicon.lists["applied"] | lexicon.lists["colorless"]
+            )
+            if kind and describes and not (misplaced or is_variety or is_surface):
                 found[kind].append(getattr(sense, kind))
             else:
                 rest.update((index, terms[index]) for index in range(start, end))

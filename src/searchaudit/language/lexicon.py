@@ -77,6 +77,7 @@ class Lexicon:
         self.material_groups: dict[str, str] = {}
         self.grammar = {name: self.names(text) for name, text in self.data["grammar"].items()}
         self.lists = {name: self.names(text) for name, text in self.data["words"].items()}
+        self.audiences = list(map(self.names, entries(self.data["more_types"]["rivals"], ";")))
         self.brands: list[str] = []
         self._add_data()
         if additions:

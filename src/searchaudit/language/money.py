@@ -29,7 +29,9 @@ _PLAIN = re.compile(r"[0-9]{1,12}(?:\.[0-9]{1,2})?")
 _NUMBER = re.compile(r"[0-9](?:[0-9.,]|[' ’\u00a0\u202f](?=[0-9]{3}(?![0-9])))*")
 _AMBIGUOUS = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
 _CURRENT_PRICE = re.compile(r"\b(?:now|sale price|current price is|our price)\b\D{0,12}\d.*", re.I)
-_NOT_THE_PRICE = re.compile(r"\d[\d.,]*\s*%|\bsave\s*\D{0,4}\d[\d.,]*", re.IGNORECASE)
+_NOT_THE_PRICE = re.compile(r"^\d for |\d[\d.,]*\s*%|\bsave\s*\D{0,4}\d[\d.,]*", re.IGNORECASE)
+_MINOR_UNITS = re.compile(r"([0-9]{1,3}) ?([pPc¢])")
+_TWO_PRICES = re.compile(r"(?P<one>(?P<sign>[^\d\s-]+) ?[\d.,]+) (?P<other>(?P=sign) ?[\d.,]+)")
 _NEGATIVE = re.compile(r"^\W{0,3}?[-−]\W{0,3}\d")
 _EXPONENT = re.compile(r"[0-9](?:\.[0-9]+)?[eE]\+?[0-9]{1,2}")
 _CURRENCY = re.compile(r"[A-Za-zł]{2,3}\$|[A-Za-z]\$|[A-Za-zł]+|[^\w\s.,]")
@@ -69,6 +71,11 @@ def parse_price(text: str, decimal: str = "") -> Money:
         return Money(valid_price(float(text)))
     text = " ".join(text[:300].translate(_FULL_WIDTH).split())
     currency = currency_in(text)
+    if minor := _MINOR_UNITS.fullmatch(text):
+        return Money(valid_price(int(minor[1]) / 100), "GBP" if minor[2] in "pP" else "")
+    if pair := _TWO_PRICES.fullmatch(text):  # a struck-out price beside the sale price
+        amounts = (parse_price(pair[name].strip(), decimal).amount for name in ("one", "other"))
+        return Money(min(filter(None, amounts), default=None), currency)
     if current := _CURRENT_PRICE.search(text):
         text = current.group()
     if _NEGATIVE.match(text):

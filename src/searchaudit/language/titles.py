@@ -137,20 +137,30 @@ class TitleReader:
             # A weak word such as "top" is the product only at the end, or if nothing else is.
             if here and sure[-1:] != here[-1:]:
                 _, last_end, last = here[-1]
-                if not sure or (last_end == end and not (last.color or last.material)):
+                is_alone = not sure and self._may_follow_head(terms[last_end:end])
+                if is_alone or (last_end == end and not (last.color or last.material)):
                     sure.append(here[-1])
             if sure:
                 role = self._roles[terms[start]] if start >= 0 else "plain"
                 found += ((role, part) for part in self._before_specifications(terms, sure))
         return found
 
+    def _may_follow_head(self, after: list[str]) -> bool:
+        """A colour, a gender or a model number can; the noun in "sleeve detail" cannot."""
+        known = self._lexicon.known_terms
+        return not after or after[0] in known or not after[0].isalpha() or len(after[0]) < 4
+
     def _names_a_thing(self, terms: list[str], span: Span) -> bool:
-        """False for the type words in "shirt style top" and "1 pc"."""
+        """False for the type words in "shirt style top", "1 pc" and "2 kg bag"."""
         start, end, sense = span
         if not sense.types or self._lexicon.grammar["describing"].intersection(
             terms[end : end + 1]
         ):
             return False
+        if start and sense.types & self._lexicon.lists["packaging"]:
+            unit = terms[start - 1].lstrip("0123456789x")
+            if not unit or unit in self._lexicon.lists["quantities"]:
+                return False
         return not (
             "types" in sense.weak
             and start

@@ -75,11 +75,12 @@ class Vocabulary:
         return "" if is_placeholder else name
 
     def _category(self, category: str) -> Title:
-        """The deepest level of a category path that names a type."""
+        """The deepest level of a category path that names a type; only a leaf has a phrase."""
         levels = [self.titles.read(level) for level in _CATEGORY_LEVEL.split(category)]
         whole = self.titles.read(category)
         named = next((level for level in reversed(levels) if level.head), levels[-1])
-        return structs.replace(named, terms=whole.terms, gender=whole.gender)
+        phrase = named.head_phrase if named is levels[-1] else ""
+        return structs.replace(named, head_phrase=phrase, terms=whole.terms, gender=whole.gender)
 
     def _is_common(self, term: str) -> bool:
         lexicon = self.lexicon

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from hashlib import sha256
 from urllib.parse import unquote
 
@@ -109,6 +109,14 @@ class ProductIndex:
         self.by_id = {product.id: product for product in products}
         self._other_names: dict[str, Product | None] | None = None
 
+    @cached_property
+    def _by_title(self) -> dict[str, Product | None]:
+        titles: dict[str, Product | None] = {}
+        for product in self.by_id.values():
+            title = product.title.casefold()
+            titles[title] = None if title in titles else product
+        return titles
+
     def _by_other_name(self, name: str) -> Product | None:
         if self._other_names is None:
             names: dict[str, Product | None] = {}
@@ -141,4 +149,5 @@ class ProductIndex:
                 # Two id systems can collide; titles with no word in common give that away.
                 if product and title_overlap(product.title, hit.title) > 0:
                     return product
-        return None
+        # Results typed into a spreadsheet have nothing but their title to go by.
+        return None if hit.id or hit.sku else self._by_title.get(hit.title.casefold())

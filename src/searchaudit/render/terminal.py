@@ -85,11 +85,10 @@ def _notes(report: Report) -> Iterator[str]:
 
 def _probe_lines(report: Report, width: int) -> Iterator[str]:
     families = report.engines[report.subject].probes.values()
-    cells = [
-        f"{f.label}: {f.passed} of {f.passed + f.failed} work"
-        for f in families
-        if f.passed + f.failed
-    ]
+    failing = sorted((f for f in families if f.failed), key=lambda f: f.pass_rate.value or 0)
+    cells = [f"{f.label}: {f.passed} of {f.passed + f.failed} work" for f in failing]
+    if working := sum(bool(f.passed and not f.failed) for f in families):
+        cells.append(f"Probe families that all work: {working}")
     column = max(map(len, cells), default=0) + 2
     across = max(1, (width + 2) // column)
     for start in range(0, len(cells), across):

@@ -45,7 +45,8 @@ class Job:
 
 
 def run(job: Job, observer: Observer) -> Audit:
-    baseline = read_audit(job.settings.baseline) if job.settings.baseline else None
+    with observer.progress("Reading the baseline"):
+        baseline = read_audit(job.settings.baseline) if job.settings.baseline else None
     settings = _completed(job, baseline)
     log = ReadLog()
     materials = load_materials(settings, log, observer, job.queries, baseline)
@@ -74,12 +75,13 @@ def run(job: Job, observer: Observer) -> Audit:
         warnings=log.warnings + _grade_warnings(materials),
         annotations=materials.annotations,
     )
-    audit = build_audit(
-        evidence, session.context(s for own in snapshots.values() for s in own), observer
-    )
+    with observer.progress("Learning the shop's words"):
+        context = session.context(s for own in snapshots.values() for s in own)
+    audit = build_audit(evidence, context, observer)
     if baseline:
         try:
-            audit = with_baseline(audit, baseline, job.pairs)
+            with observer.progress("Comparing with the baseline"):
+                audit = with_baseline(audit, baseline, job.pairs)
         except InputError as error:  # what was just measured is still worth saving
             warnings = (*audit.report.warnings, f"No comparison with the baseline: {error}")
             audit = structs.replace(audit, report=structs.replace(audit.report, warnings=warnings))
@@ -154,7 +156,8 @@ def _gather(
     with ExitStack() as opened:
         engines: dict[str, Engine] = {name: FunctionEngine(f) for name, f in job.functions.items()}
         for name in dict.fromkeys(settings.run):
-            engines[name] = opened.enter_context(closing(session.engine(name)))
+            with observer.progress(f"Starting {name}"):
+                engines[name] = opened.enter_context(closing(session.engine(name)))
         if settings.probes and not any(query.probe for query in queries):
             queries += _probes(settings, session, queries, list(engines.values()), log, observer)
         gathered: dict[str, tuple[EngineInfo, Answers]] = {}

@@ -92,7 +92,7 @@ def _kind(path: Path, options: ReadOptions) -> str:
             if "title" in found
             else "queries"
         )
-    return "catalog" if "title" in found else "queries"
+    return "catalog" if found.keys() & {"title", "price", "sku"} else "queries"
 
 
 def _json_kind(record: dict[str, Any]) -> str:

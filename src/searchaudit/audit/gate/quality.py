@@ -152,13 +152,15 @@ def _showed_sold_out(case: Case) -> bool:
 
 
 def _is_lost(before: Row, after: Row) -> bool:
-    """A product that came first is gone, or a page of fitting products has all but emptied."""
+    """A product that came first is gone, or a page of the right products has all but emptied."""
     probe = before.case.probe
     if not probe or probe.plain or before.outcome != "clean":
         return False
     if probe.family in OWN_PRODUCT:
         return after.outcome == "failed" and before.hits[0].key == probe.product
-    had, has = (sum(hit.fits for hit in row.hits) for row in (before, after))
+    had, has = (
+        sum(hit.verdicts.get("topic") != "fail" for hit in row.hits) for row in (before, after)
+    )
     is_stocked = after.cause is not None and after.cause.code == "never_fetched"
     return is_stocked and had >= len(before.hits) * 0.8 and has * 4 <= had
 
@@ -174,7 +176,8 @@ def lost_products(case: Case) -> Iterator[GateFailure]:
             "find products that are still on "
             f"sale{f', mostly for {name!r}' * (count * 2 > len(lost))}."
         )
-        if all(row.family not in OWN_PRODUCT and " " in row.query for row in lost):
+        is_phrases = all(row.family not in OWN_PRODUCT and " " in row.query for row in lost)
+        if is_phrases and count * 2 <= len(lost):
             message += " Exact titles are still found, so word order may now have to match."
         yield case.failure("lost_products", message, lost)
 

@@ -89,6 +89,8 @@ function refresh(count = PAGE) {
   // Searches that hold the text come before those whose products do.
   const holds = (search) => search.text.toLowerCase().includes(text);
   if (text) matches = [...matches.filter(holds), ...matches.filter((search) => !holds(search))];
+  const flipped = (search) => search.before.outcome !== judgedAnswer(search).outcome;
+  if (byId("view").value === "baseline") matches.sort((first, second) => flipped(second) - flipped(first));
   byId("clear").hidden = !fix && filters.every((filter) => !filter.value);
   byId("list").replaceChildren();
   showMore(count);

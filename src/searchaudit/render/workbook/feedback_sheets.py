@@ -119,7 +119,7 @@ def rating_sheet(book: Workbook, audit: Audit) -> None:
                 shown[key] = hit
             elif slot < _PER_QUERY:
                 # A rating teaches most where the judge could not decide, or raised an alarm.
-                doubt = {"unknown": 4, "fail": 2}.get(hit.verdicts.get("topic", ""), 0.5)
+                doubt = {"unknown": 4, "fail": 2}.get(hit.verdicts.get("topic", ""), 0.05)
                 earlier = worth.get(key, (0.0, row, hit))
                 worth[key] = (earlier[0] + weight * doubt / log2(slot + 2), *earlier[1:])
     chosen = sorted(worth.values(), key=lambda entry: -entry[0])[:_TO_RATE]
