@@ -102,6 +102,19 @@ def test_must_pass_queries_and_waivers(cli):
     assert "expired" in result.stderr
 
 
+def test_a_product_pinned_on_every_page_is_named(cli):
+    run("old")
+    run("new", lambda kind: {"results": products("Gift Card", f"Big {kind}")})
+    assert "'Gift Card' now appears" in cli("gate", "new", "--baseline", "old", code=1).stdout
+
+
+def test_a_report_with_an_unfinished_successor_or_as_its_own_baseline(cli):
+    run("new")
+    assert "same run" in cli("gate", "new", "--baseline", "new").stderr
+    write("new/shop.unfinished", "")
+    assert "unfinished" in cli("gate", "new", code=2).stderr
+
+
 def test_a_declared_backend_passes(cli):
     run("old")
     run("new", lambda kind: {"backend": "next"})

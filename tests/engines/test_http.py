@@ -212,6 +212,19 @@ def test_a_missing_secret_is_named(cli, monkeypatch):
         assert "SHOP_KEY" in cli("audit", code=2).stderr
 
 
+@pytest.mark.parametrize(("flags", "asked", "warned"), [([], 12, True), (["--fresh"], 20, False)])
+def test_a_resumed_audit_is_declared_or_declined(cli, flags, asked, warned):
+    with server(
+        lambda r: (401, "", {}) if 8 < len(shop.requests) <= last_refused else found(r)
+    ) as shop:
+        set_up(shop, [f"mug {n}" for n in range(20)], 'params = { q = "{query}" }\nconcurrency = 1')
+        last_refused = 18
+        cli("audit", "--out", "out", code=3)
+        cli("audit", "--out", "out", *flags)
+    assert len(shop.requests) - last_refused == asked
+    assert ("interrupted run" in cli("gate", "out").stderr) == warned
+
+
 def test_a_killed_capture_resumes_and_a_finished_one_is_asked_again(cli):
     halfway, released = threading.Event(), threading.Event()
 

@@ -50,6 +50,8 @@ def health_notes(health: CatalogHealth) -> list[str]:
 def engine_notes(info: EngineInfo, snapshots: Sequence[Snapshot], judge: str) -> Iterator[str]:
     if info.caveat:
         yield info.caveat
+    if info.resumed:
+        yield f"{count_of(info.resumed, 'answer')} came from an earlier, interrupted run."
     if handed := sum(snapshot.filters != NO_CONSTRAINTS for snapshot in snapshots):
         yield (
             f"{HANDED_FILTERS} on {count_of(handed, 'query', 'queries')}, so its compliance "

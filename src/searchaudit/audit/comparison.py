@@ -61,6 +61,7 @@ def _change(before: Row, after: Row) -> QueryChange:
     old, new = ({hit.key: hit.title or hit.id for hit in row.hits} for row in (before, after))
     failing = before if after.outcome == "clean" else after
     reason = failing.error or next((issue.evidence for issue in failing.issues), "")
+    reason = f"before, it {reason}" if reason and failing is before else reason
     return QueryChange(
         query=after.query,
         id=after.id,

@@ -13,7 +13,7 @@ def _judge(ask: Ask, facts: Facts, variant: Variant | None) -> Result:
     asked, product = ask.constraints, facts.product
     lowest = variant.price if variant and variant.price else product.price
     currency = product.currency or ask.vocabulary.currency
-    if lowest is None or not same_currency(asked.currency, currency):
+    if lowest is None or (asked.currency and not same_currency(asked.currency, currency)):
         return UNKNOWN
     highest = lowest if variant and variant.price else product.price_max or lowest
     if asked.max_price is not None and lowest > asked.max_price:

@@ -1,5 +1,6 @@
 """Is the product the kind of thing that was searched for? By rules alone."""
 
+from collections.abc import Hashable
 from itertools import takewhile
 
 from searchaudit.checks.brand import is_of_brand
@@ -9,7 +10,7 @@ from searchaudit.language.lexicon import PLAIN
 from searchaudit.language.titles import Title
 from searchaudit.model.product import Variant
 
-_TITLE_SEARCH_TERMS = 4
+_TITLE_SEARCH_WORDS = 3
 _TELLING_DESCRIPTION = 6
 
 
@@ -22,9 +23,8 @@ def _judge(ask: Ask, facts: Facts, _: Variant | None) -> Result:
         result = "fail", f"is for {_a(rival)}"
     if result[0] != "fail":
         return result
-    is_long = intent.topic.count(" ") >= _TITLE_SEARCH_TERMS - 1
-    if is_long and facts.title.terms.issuperset(intent.topic.split()):
-        return UNKNOWN
+    if len(intent.words) >= _TITLE_SEARCH_WORDS and facts.title.terms.issuperset(intent.words):
+        return UNKNOWN  # the query all but quotes this title
     return UNKNOWN if facts.is_foreign else result
 
 
@@ -181,6 +181,14 @@ def _is_accessory_for(ask: Ask, facts: Facts, words: tuple[str, ...]) -> bool:
     return is_accessory and set(name).isdisjoint(words)
 
 
+def _subject(ask: Ask) -> Hashable:
+    """All of a query that this check reads."""
+    intent = ask.intent
+    brands = () if intent.types else intent.constraints.brands
+    named = intent.types, intent.type_phrase, intent.made_for, intent.words
+    return named, brands, intent.vague or intent.foreign
+
+
 def _a(noun: str) -> str:
     is_plural = noun.endswith("s") and not noun.endswith("ss")
     return noun if is_plural else f"{'an' if noun[:1] in 'aeiou' else 'a'} {noun}"
@@ -198,4 +206,5 @@ CHECK = ProductCheck(
         (i := ask.intent).types or i.words or i.vague or i.foreign or i.constraints.brands
     ),
     judge=_judge,
+    shared_by=_subject,
 )

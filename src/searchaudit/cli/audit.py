@@ -44,10 +44,16 @@ if TYPE_CHECKING:
 @click.option(
     "--seed", type=click.IntRange(0), metavar="N", help="For probes and intervals; 0 unless set."
 )
+@options.fresh
 @options.file_options
 @options.config
 def audit(
-    config: Path | None, out: Path | None, matrix: bool, pairs: dict[str, str], **flags: Any
+    config: Path | None,
+    out: Path | None,
+    matrix: bool,
+    fresh: bool,
+    pairs: dict[str, str],
+    **flags: Any,
 ) -> None:
     """Run or read searches, judge them, and write a report.
 
@@ -65,7 +71,7 @@ def audit(
     if matrix:
         flags["run"] = (*flags["run"], *BUILT_IN)
     folder = out or new_report_folder()
-    job = Job(load_settings(config, flags), folder, out or REPORTS_FOLDER, pairs=pairs)
+    job = Job(load_settings(config, flags), folder, out or REPORTS_FOLDER, pairs=pairs, fresh=fresh)
     show(run(job, Console()), folder)
 
 

@@ -16,11 +16,12 @@ from searchaudit.cli import options
 @click.option(
     "--out", type=options.PATH, metavar="DIR", required=True, help="The folder for the snapshots."
 )
+@options.fresh
 @options.catalog
 @options.corpus
 @options.file_options
 @options.config
-def capture(config: Path | None, out: Path, **flags: Any) -> None:
+def capture(config: Path | None, out: Path, fresh: bool, **flags: Any) -> None:
     """Ask one engine each query and save what it shows. If interrupted, run it again to resume.
 
     \b
@@ -32,7 +33,9 @@ def capture(config: Path | None, out: Path, **flags: Any) -> None:
     from searchaudit.workflow.configuration import load_settings
 
     log = ReadLog()
-    statuses = [s.status for s in capture_to(load_settings(config, flags), out, log, Console())]
+    statuses = [
+        s.status for s in capture_to(load_settings(config, flags), out, fresh, log, Console())
+    ]
     tell(log.notes, log.warnings)
     counts = (
         f"{statuses.count('zero'):,} found nothing, {statuses.count('error'):,} ended in an error"

@@ -57,6 +57,7 @@ k = click.option(
 judge = click.option(
     "--judge", type=click.Choice(["rules", "model"]), help="The topic judge; rules unless set."
 )
+fresh = click.option("--fresh", is_flag=True, help="Do not resume an interrupted capture.")
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 engines = click.option(
     "--engine",

@@ -55,7 +55,10 @@ class Snapshot(Struct, frozen=True, omit_defaults=True):
 
 
 class EngineInfo(Struct, frozen=True, omit_defaults=True):
-    """What a report says of an engine. `settings` holds no secret and no path."""
+    """What a report says of an engine. `settings` holds no secret and no path.
+
+    `resumed` counts the answers that were kept from an interrupted run.
+    """
 
     type: str = "snapshots"
     surface: str = "saved search results"
@@ -65,3 +68,4 @@ class EngineInfo(Struct, frozen=True, omit_defaults=True):
     shares: tuple[str, ...] = ()
     skip_probes: tuple[str, ...] = ()
     settings: dict[str, str] = {}
+    resumed: int = 0

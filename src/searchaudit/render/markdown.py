@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from tabulate import tabulate
 
-from searchaudit.language.text import count_of, quoted
+from searchaudit.language.text import quoted
 from searchaudit.model.report import Comparison, Estimate, GateResult, Report
 from searchaudit.render import wording
 from searchaudit.render.plain_text import printable
@@ -164,7 +164,7 @@ def _comparison(heading: str, comparison: Comparison, first: str, second: str) -
 
 
 def gate_markdown(result: GateResult) -> str:
-    status = "passed" if result.passed else f"failed on {count_of(len(result.failures), 'rule')}"
+    status = "passed" if result.passed else "failed"
     failures = "\n".join(
         f"- **{_text(f.engine)}: {f.rule}.** {_text(str(f))}" for f in result.failures
     )

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from searchaudit.language.text import count_of, quoted, shorten
-from searchaudit.model.report import GateResult, QueryChange, RunComparison
+from searchaudit.model.report import GateFailure, GateResult, QueryChange, RunComparison
 from searchaudit.render import wording
 from searchaudit.render.plain_text import wrap
 from searchaudit.render.terminal import table
@@ -61,7 +61,11 @@ def _changes(changes: Sequence[QueryChange], width: int) -> Iterator[str]:
 
 
 def gate_text(result: GateResult, width: int) -> str:
-    status = "PASSED." if result.passed else f"FAILED on {count_of(len(result.failures), 'rule')}."
+    by_rule: dict[str, list[GateFailure]] = {}
+    for failure in result.failures:
+        by_rule.setdefault(f"{failure.engine}: {failure.rule}", []).append(failure)
+    status = "PASSED." if result.passed else f"FAILED on {count_of(len(by_rule), 'rule')}."
     lines = [wrap(f"Gate {status} {result.basis}", width)]
-    lines += (wrap(f"[{f.engine}: {f.rule}] {f}", width, "- ", "  ") for f in result.failures)
+    for rule, failures in by_rule.items():
+        lines += (wrap(f"[{rule}] {failure}", width, "- ", "  ") for failure in failures)
     return "\n".join(lines)

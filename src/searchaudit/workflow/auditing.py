@@ -34,7 +34,7 @@ _DEFAULT_ENGINES = ["keyword", "hybrid"]
 
 @dataclass(frozen=True)
 class Job:
-    """Without `out` nothing is written. Live answers are journalled in `journals`."""
+    """Without `out` nothing is written. Live answers in `journals` resume, unless `fresh`."""
 
     settings: Settings
     out: Path | None = None
@@ -42,6 +42,7 @@ class Job:
     functions: Mapping[str, SearchFunction] = field(default_factory=dict)
     queries: Sequence[Query] = ()
     pairs: Mapping[str, str] = field(default_factory=dict)
+    fresh: bool = False
 
 
 def run(job: Job, observer: Observer) -> Audit:
@@ -164,13 +165,13 @@ def _gather(
         for name, saved in materials.snapshots.items():
             gathered[name] = EngineInfo(), match_saved(name, saved, queries, log)
         for name, engine in engines.items():
-            gathered[name] = (
-                engine.info,
-                ask_engine(name, engine, queries, settings.k, job.journals, observer),
-            )
+            if job.fresh and job.journals:
+                journal_path(job.journals, name).unlink(missing_ok=True)
+            answers = ask_engine(name, engine, queries, settings.k, job.journals, observer)
+            gathered[name] = engine.info, answers
             log.warnings += engine.warnings
-    for name, (_, answers) in gathered.items():
-        if not answers:
+    for name in gathered:
+        if not gathered[name][1]:
             raise InputError(
                 f"'{name}' has no results for any of the queries.",
                 "Check that the snapshots and the queries belong together.",

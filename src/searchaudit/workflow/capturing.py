@@ -14,7 +14,9 @@ from searchaudit.workflow.materials import load_materials
 from searchaudit.workflow.session import Session
 
 
-def capture_to(settings: Settings, out: Path, log: ReadLog, observer: Observer) -> list[Snapshot]:
+def capture_to(
+    settings: Settings, out: Path, fresh: bool, log: ReadLog, observer: Observer
+) -> list[Snapshot]:
     if len(settings.run) != 1:
         raise InputError("A capture is of one engine.", "Name it with --engine NAME.")
     name = settings.run[0]
@@ -23,6 +25,8 @@ def capture_to(settings: Settings, out: Path, log: ReadLog, observer: Observer) 
     corpus = load_materials(settings.model_copy(update=unneeded), log, observer).corpus
     if not corpus.queries:
         raise InputError("There are no queries.", "Add --queries FILE.")
+    if fresh:
+        journal_path(out, name).unlink(missing_ok=True)
     with closing(Session(settings, corpus, observer).engine(name)) as engine:
         answers = ask_engine(name, engine, corpus.queries, settings.k, out, observer)
         log.warnings += engine.warnings

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from contextlib import nullcontext
 from pathlib import Path
 
+from msgspec import structs
+
 from searchaudit.engines.capture import capture
 from searchaudit.engines.interface import Engine
 from searchaudit.inputs.snapshots import UNFINISHED_SUFFIX
@@ -41,8 +43,10 @@ def ask_engine(
     journal = Journal(journal_path(folder, name), job) if folder and engine.endpoint else None
     if journal and journal.answers:
         answers = dict(journal.answers)
+        engine.info = structs.replace(engine.info, resumed=len(answers))
         observer.note(
-            f"Resuming '{name}': {len(answers):,} of {len(asked):,} searches are saved already."
+            f"Resuming '{name}': {len(answers):,} of {len(asked):,} searches are saved already. "
+            "To ask them all again, add --fresh."
         )
     missing = [query for query in asked if query.id not in answers]
     with observer.progress(f"Searching {name}", len(missing)) as advance, journal or nullcontext():

@@ -6,6 +6,8 @@ from pathlib import Path
 
 from searchaudit.audit.gate.decision import decide
 from searchaudit.inputs.report_file import read_audit
+from searchaudit.inputs.snapshots import UNFINISHED_SUFFIX
+from searchaudit.model.errors import InputError
 from searchaudit.model.report import GateResult
 from searchaudit.model.settings import Settings
 from searchaudit.render.junit import gate_junit
@@ -23,8 +25,12 @@ def gate_reports(
 ) -> GateResult:
     """The two files go into the report's folder unless they are given other places."""
     baseline = read_audit(settings.baseline) if settings.baseline else None
-    result = decide(read_audit(report), baseline, settings.gate, pairs, date.today())
     folder = report if report.is_dir() else report.parent
+    if any(folder.glob(f"*{UNFINISHED_SUFFIX}")):
+        raise InputError(
+            "A later audit into this folder is unfinished.", "Run it again to finish it.", folder
+        )
+    result = decide(read_audit(report), baseline, settings.gate, pairs, date.today())
     write_files(
         {
             junit or folder / GATE_FILES["junit"]: gate_junit(result),

@@ -1,6 +1,6 @@
 """Applies every rule and the waivers, and says whether the release may go."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
 
 from searchaudit.audit.comparison import check_comparable
@@ -20,10 +20,16 @@ from searchaudit.model.settings import GateSettings, Waiver
 _LEAST_SHARED = 0.8
 _RULES = (
     *(service.errors, service.backend, service.latency, evidence.missing_evidence),
-    *(quality.must_pass, quality.paired_tests, quality.lost_products, quality.overall),
+    *(
+        quality.must_pass,
+        quality.everywhere,
+        quality.paired_tests,
+        quality.lost_products,
+        quality.overall,
+    ),
 )
 _AGAINST_BASELINE = (
-    *("errors", "backend", "latency", "evidence", "must_pass", "lost_products"),
+    *("errors", "backend", "latency", "evidence", "must_pass", "lost_products", "everywhere"),
     *("probe_family", "segment", "overall", *quality.WATCHED),
 )
 
@@ -52,6 +58,7 @@ def decide(
             "Add them to the audit's queries.",
         )
 
+    warnings += _doubts(new, old, waivers)
     failures = [f for name in gated for f in limits(name, kept[name], policy, seed, old is None)]
     checked: dict[str, tuple[str, ...]] = dict.fromkeys(
         gated, ("limits",) if old else ("limits", "evidence", "must_pass")
@@ -78,13 +85,13 @@ def decide(
             for name in gated
             if name not in engines.values()
         ]
-        basis = f"Compared with the baseline of {old.report.created_at[:10]}."
+        basis = f"The audit of {_when(new)} was compared with the baseline of {_when(old)}."
     else:
         stated = (
             f"{metric} {side} {format_value(metric, limit)}"
             for metric, side, limit in bounds(policy, True)
         )
-        basis = f"No baseline, so limits apply: {'; '.join(stated)}."
+        basis = f"The audit of {_when(new)} has no baseline, so limits apply: {'; '.join(stated)}."
 
     standing = []
     for found in failures:
@@ -151,6 +158,26 @@ def _case(
         else 0,
         warnings=warnings,
     )
+
+
+def _when(audit: Audit) -> str:
+    return f"{audit.report.created_at[:16].replace('T', ' ')} UTC"
+
+
+def _doubts(new: Audit, old: Audit | None, waivers: Sequence[Waiver]) -> Iterator[str]:
+    """Signs that the gate is not testing what its user thinks."""
+    if old and old.report == new.report:
+        yield "The report and its baseline are the same run."
+    for name, engine in new.report.engines.items():
+        if engine.info.resumed:
+            yield (
+                f"{count_of(engine.info.resumed, 'answer')} of '{name}' came from an earlier, "
+                "interrupted run. If the search changed in between, audit it again."
+            )
+    asked = {text_key(row.query) for row in (*new.rows, *(old.rows if old else ()))}
+    for waiver in waivers:
+        if waiver.query and text_key(waiver.query) not in asked:
+            yield f"The waiver for '{waiver.query}' matches no query."
 
 
 def _in_force(waivers: Sequence[Waiver], today: date, warnings: list[str]) -> list[Waiver]:

@@ -37,6 +37,8 @@ WATCHED = {
     "findability_mrr": ("Products rank lower for their own title or code", 2),
     "retry_rate": ("More searches hit server errors and need a retry", 1),
 }
+_FEWEST_PAGES = 20
+_WHOLES = ("Real searches got", "Probes got")
 _TIE = 1e-9
 
 
@@ -133,6 +135,8 @@ def paired_tests(case: Case) -> Iterator[GateFailure]:
     passed = significant(tests, case.policy.significance)
     for name, metric in sorted(passed, key=lambda test: -drops[test].size):
         drop = drops[name, metric]
+        if name.startswith(_WHOLES) and drop.size > tolerance + _TIE:
+            continue  # the overall rule says it
         message = (
             f"{name}: {_figures(metric, drop)} ({len(drop.worse)} searches worse, "
             f"{p_text(tests[name, metric][0])})."
@@ -171,15 +175,30 @@ def lost_products(case: Case) -> Iterator[GateFailure]:
     if len(lost) > case.policy.max_lost_products:
         common = Counter(name for row in lost for name in (FAMILIES[row.family].label, *row.tags))
         name, count = common.most_common(1)[0]
+        mostly = f", mostly for '{name}'" * (count * 2 > len(lost))
+        hint = "Part of the index may be missing, or matching may have changed."
+        if not mostly and all(row.family not in OWN_PRODUCT and " " in row.query for row in lost):
+            hint = "Exact titles are still found, so word order may now have to match."
         message = (
-            f"Part of the index is missing or cannot be searched: {len(lost)} probes no longer "
-            "find products that are still on "
-            f"sale{f', mostly for {name!r}' * (count * 2 > len(lost))}."
+            f"{len(lost)} probes no longer find products that are still on sale{mostly}. {hint}"
         )
-        is_phrases = all(row.family not in OWN_PRODUCT and " " in row.query for row in lost)
-        if is_phrases and count * 2 <= len(lost):
-            message += " Exact titles are still found, so word order may now have to match."
         yield case.failure("lost_products", message, lost)
+
+
+def everywhere(case: Case) -> Iterator[GateFailure]:
+    """One title newly on many pages: a stray pin, padding, or a placeholder such as "undefined"."""
+    before, after = (
+        Counter(title for pair in case.pairs for title in {hit.title for hit in pair[side].hits})
+        for side in (0, 1)
+    )
+    rise, title = max(((after[t] - before[t], t) for t in after), default=(0, ""))
+    if rise >= max(_FEWEST_PAGES, len(case.pairs) / 3):
+        message = (
+            f"'{title}' now appears in the results of {after[title]} searches, up from "
+            f"{before[title]}."
+        )
+        showing = (row for _, row in case.pairs if any(hit.title == title for hit in row.hits))
+        yield case.failure("everywhere", message, showing)
 
 
 def must_pass(case: Case) -> Iterator[GateFailure]:
