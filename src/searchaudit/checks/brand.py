@@ -21,7 +21,9 @@ def is_of_brand(facts: Facts, brand: str) -> bool:
 
 def names_brand(facts: Facts, brand: str) -> bool:
     name = facts.vocabulary.brand_name(brand)
-    return bool(name) and facts.title.terms.issuperset(name.split())
+    return name.partition(" ")[0] in facts.title.terms and facts.title.terms.issuperset(
+        name.split()
+    )
 
 
 def _judge(ask: Ask, facts: Facts, _: Variant | None) -> Result:

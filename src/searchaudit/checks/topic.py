@@ -1,6 +1,6 @@
 """Is the product the kind of thing that was searched for? By rules alone."""
 
-from collections.abc import Hashable
+from functools import lru_cache
 from itertools import takewhile
 
 from searchaudit.checks.brand import is_of_brand
@@ -181,14 +181,7 @@ def _is_accessory_for(ask: Ask, facts: Facts, words: tuple[str, ...]) -> bool:
     return is_accessory and set(name).isdisjoint(words)
 
 
-def _subject(ask: Ask) -> Hashable:
-    """All of a query that this check reads."""
-    intent = ask.intent
-    brands = () if intent.types else intent.constraints.brands
-    named = intent.types, intent.type_phrase, intent.made_for, intent.words
-    return named, brands, intent.vague or intent.foreign
-
-
+@lru_cache(maxsize=4096)
 def _a(noun: str) -> str:
     is_plural = noun.endswith("s") and not noun.endswith("ss")
     return noun if is_plural else f"{'an' if noun[:1] in 'aeiou' else 'a'} {noun}"
@@ -206,5 +199,4 @@ CHECK = ProductCheck(
         (i := ask.intent).types or i.words or i.vague or i.foreign or i.constraints.brands
     ),
     judge=_judge,
-    shared_by=_subject,
 )

@@ -1,6 +1,7 @@
 """Runs the product checks that a query calls for, judging a product's variants together."""
 
 from collections.abc import Hashable, Sequence
+from functools import lru_cache
 
 from searchaudit.checks.interface import Ask, Result
 from searchaudit.checks.registry import PRODUCT_CHECKS
@@ -13,6 +14,17 @@ _PICKS_VARIANT = ("color", "size", "exclusion")
 Known = dict[tuple[str, Hashable], dict[Facts, Result]]
 Examined = tuple[dict[str, Verdict], dict[str, str]]
 """Each check's verdict, and the reason for each failure."""
+
+
+@lru_cache(maxsize=1 << 15)
+def _as_dicts(names: tuple[str, ...], results: tuple[Result, ...]) -> Examined:
+    verdicts: dict[str, Verdict] = {}
+    why = {}
+    for name, (verdict, reason) in zip(names, results, strict=True):
+        verdicts[name] = verdict
+        if reason:
+            why[name] = reason
+    return verdicts, why
 
 
 class Examiner:
@@ -30,6 +42,7 @@ class Examiner:
             )
             for check in checks
         ]
+        self._names = tuple(check.name for check in checks)
         self._by_variant = [check for check in checks if check.by_variant]
 
     def examine(self, facts: Facts) -> Examined:
@@ -52,18 +65,7 @@ class Examiner:
                 best = self._best_variant(facts)
                 for (check, _), column in zip(self._checks, columns, strict=True):
                     column[place] = best.get(check.name, column[place])
-        rows = list(zip(*columns, strict=True))
-        examined = {results: self._as_dicts(results) for results in set(rows)}
-        return [examined[results] for results in rows]
-
-    def _as_dicts(self, results: tuple[Result, ...]) -> Examined:
-        verdicts: dict[str, Verdict] = {}
-        why = {}
-        for (check, _), (verdict, reason) in zip(self._checks, results, strict=True):
-            verdicts[check.name] = verdict
-            if reason:
-                why[check.name] = reason
-        return verdicts, why
+        return [_as_dicts(self._names, results) for results in zip(*columns, strict=True)]
 
     def _best_variant(self, facts: Facts) -> dict[str, Result]:
         best: dict[str, Result] = {}
