@@ -88,7 +88,7 @@ class Diagnosis:
     ) -> Cause | None:
         ask = examiner.ask
         stocked = supply.fitting if supply else []
-        shown = {hit.key for hit in fetched}
+        shown = {hit.key for hit in fetched} if stocked else set()
         missed = [facts for facts in stocked if facts.product.id not in shown]
         examples = tuple(facts.product.title for facts in missed[:3])
         amount = _amount(len(stocked), supply, ask)

@@ -148,10 +148,11 @@ def _product_tallies(row: Row, hits: Sequence[Hit]) -> dict[str, Tally]:
         return {}
     tallies: dict[str, Tally] = {"duplicate_rate": (sum([h.duplicate for h in hits]), len(hits), 0)}
     asked = []
+    of_hits = [hit.verdicts for hit in hits]
     for check in _FAILING:
         if check not in hits[0].verdicts and not (check == "topic" and row.case.ratings):
             continue
-        verdicts = [hit.verdicts.get(check, "unknown") for hit in hits]
+        verdicts = [own.get(check, "unknown") for own in of_hits]
         passed, failed = verdicts.count("pass"), verdicts.count("fail")
         rest = (passed + failed, len(hits) - passed - failed)
         if name := _FAILURE_RATES.get(check):

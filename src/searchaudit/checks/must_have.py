@@ -6,6 +6,8 @@ from searchaudit.model.row import Issue
 
 
 def _inspect(search: Search) -> Issue | None:
+    if not search.query.must_have:
+        return None
     shown = {hit.key for hit in search.hits}
     missing = [product for product in search.query.must_have if product not in shown]
     if not missing or not search.hits:

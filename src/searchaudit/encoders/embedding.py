@@ -2,6 +2,7 @@
 
 import logging
 import os
+import re
 from collections.abc import Sequence
 from hashlib import file_digest
 from itertools import groupby
@@ -44,8 +45,7 @@ class OnnxEncoder:
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(_MAX_TOKENS)
         self._input_names = {entry.name for entry in self._session.get_inputs()}
-        with weights.open("rb") as file:
-            weights_digest = file_digest(file, "sha256").hexdigest()[:12]
+        weights_digest = _sha256(weights)[:12]
         self.name = f"{'local' if Path(model).is_dir() else model}@{weights_digest}"
         self._cache = VectorCache(weights_digest)
 
@@ -92,6 +92,14 @@ class OnnxEncoder:
         tokens = self._session.run(None, {name: inputs[name] for name in self._input_names})[0]
         pooled = tokens.mean(axis=1)
         return np.asarray(pooled / np.linalg.norm(pooled, axis=1, keepdims=True), np.float32)
+
+
+def _sha256(weights: Path) -> str:
+    """The hub's cache already names a large file by this hash."""
+    if weights.is_symlink() and re.fullmatch(r"[0-9a-f]{64}", name := weights.resolve().name):
+        return name
+    with weights.open("rb") as file:
+        return file_digest(file, "sha256").hexdigest()
 
 
 def _model_files(model: str, observer: Observer) -> tuple[Path, Path]:

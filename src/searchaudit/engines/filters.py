@@ -39,6 +39,11 @@ def facets(facts: Facts) -> frozenset[str]:
     return frozenset(f"{kind}:{name}" for kind, names in values.items() for name in names if name)
 
 
+@lru_cache(maxsize=1 << 14)
+def _brand_facet(vocabulary: Vocabulary, brand: str) -> str:
+    return f"brand:{vocabulary.lexicon.name(brand)}"
+
+
 class Filter:
     """A product needs one facet of each `required` set, and not all of any `banned` set."""
 
@@ -50,6 +55,7 @@ class Filter:
         self.available = next((c.available for c in given if c.available is not None), None)
         self.required = [names for c in given for names in _required(c, facts.vocabulary) if names]
         self.banned = [names for c in given for names in _banned(c, facts.vocabulary) if names]
+        self._brands = {_brand_facet(facts.vocabulary, brand) for c in given for brand in c.brands}
 
     def __bool__(self) -> bool:
         bounds = (self.max_price, self.min_price, self.available)
@@ -66,6 +72,9 @@ class Filter:
             return False
         if not (self.required or self.banned):
             return True
+        # A brand rules out most products, and needs no reading of their titles.
+        if self._brands and _brand_facet(self._facts.vocabulary, product.brand) not in self._brands:
+            return False
         has = facets(self._facts.of(product))
         return all(has & names for names in self.required) and not any(
             map(has.issuperset, self.banned)
@@ -76,7 +85,7 @@ def _required(asked: Constraints, vocabulary: Vocabulary) -> Iterator[set[str]]:
     lexicon = vocabulary.lexicon
     yield {f"color:{lexicon.color_named(color)}" for color in asked.colors}
     yield {f"material:{lexicon.name(material)}" for material in asked.materials}
-    yield {f"brand:{lexicon.name(brand)}" for brand in asked.brands}
+    yield {_brand_facet(vocabulary, brand) for brand in asked.brands}
     yield {f"category:{lexicon.name(category)}" for category in asked.categories}
     yield {f"size:{size.value}" for text in asked.sizes for size in vocabulary.sizes.parse(text)}
     if asked.gender:
@@ -86,7 +95,7 @@ def _required(asked: Constraints, vocabulary: Vocabulary) -> Iterator[set[str]]:
 def _banned(asked: Constraints, vocabulary: Vocabulary) -> Iterator[set[str]]:
     lexicon = vocabulary.lexicon
     yield from ({f"color:{lexicon.color_named(color)}"} for color in asked.excluded_colors)
-    yield from ({f"brand:{lexicon.name(brand)}"} for brand in asked.excluded_brands)
+    yield from ({_brand_facet(vocabulary, brand)} for brand in asked.excluded_brands)
     for phrase in asked.excluded_terms:
         yield {f"term:{term}" for term in lexicon.terms(phrase)}
         yield {f"material:{lexicon.name(phrase)}"}

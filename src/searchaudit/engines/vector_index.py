@@ -21,8 +21,10 @@ class VectorIndex:
     def search(
         self, vector: Vectors, limit: int, floor: float, allows: Callable[[int], bool] | None
     ) -> list[int]:
+        # einsum stays on one thread; BLAS's idle threads would slow the next query's embedding.
+        cosines = np.einsum("ij,j->i", self._vectors, vector)
         # Rounded, so that equal products tie exactly and fall back on their order.
-        scores = np.maximum.reduceat(self._vectors @ vector, self._starts).round(5)
+        scores = np.maximum.reduceat(cosines, self._starts).round(5)
         near = np.flatnonzero(scores >= floor)
         ranked: list[int] = near[np.argsort(-scores[near], kind="stable")].tolist()
         return list(islice(filter(allows, ranked) if allows else ranked, limit))

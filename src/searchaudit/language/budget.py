@@ -13,6 +13,7 @@ _CODES = {code.lower(): code for code in ISO_CODES - {"TRY", "PHP", "COP", "RUB"
 _OLDEST_TODDLER = 3
 _OLDEST_CHILD = 18
 _LARGE = 100
+_LONGEST_SIGN = 5
 _LONGEST_CUE = 24
 
 
@@ -70,9 +71,10 @@ class BudgetReader:
     def read(self, text: str) -> tuple[Constraints, str]:
         """The budget, and the text without it."""
         text = text.lower()
-        if not self._has_number.search(text):
+        if not (number := self._has_number.search(text)):
             return NO_CONSTRAINTS, text
-        amounts = [found for match in self._amount.finditer(text) if (found := self._read(match))]
+        matches = self._amount.finditer(text, max(0, number.start() - _LONGEST_SIGN))
+        amounts = [found for match in matches if (found := self._read(match))]
         limits: dict[str, float] = {}
         spans, currency, approximate = [], "", False
         position = 0
@@ -173,11 +175,11 @@ class BudgetReader:
             return side, (start, end)
         if self._is_measure(text, start, amount) or not text[amount.start].isdigit():
             return None
+        if cue_name in ("max", "max_after"):
+            return side, (start, end)
         before = self._lexicon.terms(text[:start])[-1:]
         follows_type = any(sense.types for _, _, sense in self._lexicon.phrases.scan(before))
         is_budget = {
-            "max": True,
-            "max_after": True,
             "min": amount.value >= _LARGE or follows_type,  # but not "hairstyles over 50"
             "min_after": amount.value >= _LARGE
             and follows_type
