@@ -1,9 +1,10 @@
 """Filters as price bounds and facets, which memory and SQL can both apply."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 
 from searchaudit.language.facts import FactReader, Facts
+from searchaudit.language.lexicon import Lexicon
 from searchaudit.language.vocabulary import Vocabulary
 from searchaudit.model.product import Product
 from searchaudit.model.query import Constraints
@@ -16,27 +17,40 @@ _SUITS = {
 }
 
 
-@lru_cache(maxsize=1 << 17)
-def facets(facts: Facts) -> frozenset[str]:
-    """A product's enrichment, such as "color:navy" and "color:blue"."""
-    vocabulary = facts.vocabulary
-    lexicon = vocabulary.lexicon
-    product = facts.product
+def _colors(facts: Facts, lexicon: Lexicon) -> Iterable[str]:
     families = (family for color in facts.colors for family in lexicon.color_families[color])
-    values: dict[str, Iterable[str]] = {
-        "color": (*facts.colors, *families, *map(lexicon.name, product.all_colors)),
-        "material": (
-            *facts.materials,
-            *(lexicon.material_families[name] for name in facts.materials),
-            lexicon.name(product.material),
-        ),
-        "brand": [lexicon.name(product.brand)],
-        "gender": (facts.gender, *_SUITS.get(facts.gender, ())),
-        "size": (size.value for text in product.sizes for size in vocabulary.sizes.parse(text)),
-        "category": (lexicon.name(product.category), *facts.category.terms, *facts.title.head),
-        "term": facts.title.terms,
-    }
-    return frozenset(f"{kind}:{name}" for kind, names in values.items() for name in names if name)
+    return (*facts.colors, *families, *map(lexicon.name, facts.product.all_colors))
+
+
+def _materials(facts: Facts, lexicon: Lexicon) -> Iterable[str]:
+    families = (lexicon.material_families[name] for name in facts.materials)
+    return (*facts.materials, *families, lexicon.name(facts.product.material))
+
+
+_KINDS: dict[str, Callable[[Facts, Lexicon], Iterable[str]]] = {
+    "color": _colors,
+    "material": _materials,
+    "brand": lambda facts, lexicon: [lexicon.name(facts.product.brand)],
+    "gender": lambda facts, _: (facts.gender, *_SUITS.get(facts.gender, ())),
+    "size": lambda facts, _: (
+        size.value for text in facts.product.sizes for size in facts.vocabulary.sizes.parse(text)
+    ),
+    "category": lambda facts, lexicon: (
+        lexicon.name(facts.product.category),
+        *facts.category.terms,
+        *facts.title.head,
+    ),
+    "term": lambda facts, _: facts.title.terms,
+}
+
+
+@lru_cache(maxsize=1 << 17)
+def facets(facts: Facts, kinds: frozenset[str] = frozenset(_KINDS)) -> frozenset[str]:
+    """A product's enrichment, such as "color:navy" and "color:blue"."""
+    lexicon = facts.vocabulary.lexicon
+    return frozenset(
+        f"{kind}:{name}" for kind in kinds for name in _KINDS[kind](facts, lexicon) if name
+    )
 
 
 @lru_cache(maxsize=1 << 14)
@@ -56,6 +70,8 @@ class Filter:
         self.required = [names for c in given for names in _required(c, facts.vocabulary) if names]
         self.banned = [names for c in given for names in _banned(c, facts.vocabulary) if names]
         self._brands = {_brand_facet(facts.vocabulary, brand) for c in given for brand in c.brands}
+        used = (name for names in (*self.required, *self.banned) for name in names)
+        self._kinds = frozenset(name.partition(":")[0] for name in used)
 
     def __bool__(self) -> bool:
         bounds = (self.max_price, self.min_price, self.available)
@@ -75,7 +91,7 @@ class Filter:
         # A brand rules out most products, and needs no reading of their titles.
         if self._brands and _brand_facet(self._facts.vocabulary, product.brand) not in self._brands:
             return False
-        has = facets(self._facts.of(product))
+        has = facets(self._facts.of(product), self._kinds)
         return all(has & names for names in self.required) and not any(
             map(has.issuperset, self.banned)
         )
