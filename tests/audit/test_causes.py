@@ -50,6 +50,11 @@ def test_the_fix_is_worded_for_a_merchandiser():
     assert fix.action == "Add the synonym couch = sofa."
 
 
+def test_a_true_synonym_is_offered_before_a_commoner_kind():
+    cause = audit({"jumper": []}, ["Wool Sweater", "Long Cardigan", "Short Cardigan"]).rows[0].cause
+    assert cause.action == "Add the synonym jumper = sweater."
+
+
 def test_results_below_k_show_what_a_reranker_could_gain():
     row = audit(
         {"sofa": ["Sofa Cover", "Wool Rug", "Deep Sofa", "Low Sofa", "Wide Sofa"]}, CATALOG, k=2

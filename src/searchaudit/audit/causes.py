@@ -228,15 +228,20 @@ def _synonym(ask: Ask, supply: Supply) -> Cause | None:
         for title in titles
         if lexicon.taxonomy.relation(ask.intent.types, title.head) == "same"
     )
-    name, count = max(sorted(names.items()), key=lambda entry: entry[1], default=("", 0))
+    synonyms = [
+        name
+        for name in names
+        if lexicon.senses.get(tuple(name.split()), PLAIN).types & ask.intent.types
+    ]
+    name = max(sorted(synonyms or names), key=names.__getitem__, default="")
     if not name or name == typed:
         return None
-    amount = ("at least " * supply.capped) + count_of(count, name, lexicon.plural(name))
+    amount = ("at least " * supply.capped) + count_of(names[name], name, lexicon.plural(name))
     text = (
         f"Missing synonym: you stock {amount}{' that fit' * bool(ask.constraints.stated())}, but "
         f"do not call them '{typed}'."
     )
-    if lexicon.senses.get(tuple(name.split()), PLAIN).types & ask.intent.types:
+    if synonyms:
         return Cause("synonym", text, f"Add the synonym {typed} = {name}.", typed)
     others = ", ".join(sorted(names, key=lambda other: (-names[other], other))[:3])
     return Cause("synonym", text, f"Add a one-way synonym from {typed} to {others}.", typed)

@@ -11,7 +11,7 @@ from searchaudit.model.errors import InputError
 VARIABLE = re.compile(r"\$\{(\w+)\}")
 MASK = "[secret]"
 _SECRET_NAME = re.compile(
-    r"key(?!word)|token|secret|passw|pwd|auth(?!or$)|cookie|signature|^sig$|session|csrf|xsrf|nonce"
+    r"(?<!sort)(?<!sort_)key(?!word)|token|secret|passw|pwd|auth(?!or$)|cookie|signature|^sig$|session|csrf|xsrf|nonce"
     r"|credential|jwt|bearer",
     re.IGNORECASE,
 )
