@@ -253,7 +253,6 @@ def _ranked_low(slot: int, fitting: list[int], fetched: int) -> Cause:
     return Cause(
         "ranked_low",
         f"Fetched but ranked low: a fitting product is at position {slot + 1} of {fetched}, below "
-        "one "
-        "that fails. A reranker could "
+        "one that fails. A reranker could "
         f"{gain if best > now else 'move the failing ones to the end'}.",
     )

@@ -85,9 +85,8 @@ def join_warnings(joins: Mapping[str, Join]) -> Iterator[str]:
         if join.joined_share < POOR_JOIN:
             yield (
                 f"Poor join: only {join.joined_share:.0%} of the products that '{name}' shows "
-                "match "
-                "the catalog by id, SKU, handle or URL. Check that both are of the same shop, or "
-                "map the id."
+                "match the catalog by id, SKU, handle or URL. Check that both are of the same "
+                "shop, or map the id."
             )
     stale = [join for join in joins.values() if join.stale_prices or join.stale_stock]
     if stale:

@@ -146,9 +146,8 @@ def _verdict(names: tuple[str, str], metrics: Mapping[str, Difference], k: int) 
     gap = metrics[metric]
     figures = (
         f"on {definition(metric).label.lower()}, over the {gap.n:,} that both decided: "
-        f"{format_value(metric, gap.second)} against "
-        f"{format_value(metric, gap.first)} (better on {gap.wins}, worse on {gap.losses}; "
-        f"{p_text(gap.p_value)})"
+        f"{format_value(metric, gap.second)} against {format_value(metric, gap.first)} (better on "
+        f"{gap.wins}, worse on {gap.losses}; {p_text(gap.p_value)})"
     )
     if not clear:
         return f"{names[1]} cannot be told apart from {names[0]} {figures}.", 0

@@ -164,6 +164,5 @@ def _warn_if_in_cents(
     ):
         log.warnings.append(
             f"{path.name}: prices are whole numbers such as {prices[0]:.0f}, in no stated "
-            "currency. "
-            "If they are in cents, add --price-unit cents; if not, name the --currency."
+            "currency. If they are in cents, add --price-unit cents; if not, name the --currency."
         )

@@ -87,8 +87,7 @@ def verdict(report: Report) -> list[str]:
         )
         sentences.append(
             f"{where}{counts['clean']:,} of the {count_of(decided, 'query', 'queries')} that "
-            "could be judged "
-            f"came back clean ({counts['clean'] / decided:.0%}{by_traffic})."
+            f"could be judged came back clean ({counts['clean'] / decided:.0%}{by_traffic})."
         )
     elif counts["traffic"]:
         sentences.append("None of the searches could be judged clean or failing.")
@@ -213,8 +212,7 @@ def unchecked(report: Report) -> Iterator[str]:
     if undecided := engine.counts["undecided"]:
         yield (
             f"{count_of(undecided, 'query', 'queries')} could not be judged (vague, in another "
-            "language, "
-            "redirected or in error), and count neither way."
+            "language, redirected or in error), and count neither way."
         )
     if retired := engine.counts["retired"]:
         yield (

@@ -97,11 +97,9 @@ def _method(report: Report) -> Iterator[tuple[str, str]]:
     yield (
         "Filling it in",
         (
-            "Owner, Status and Notes on the Fix list, and Rating on Rate results, are yours. Give "
-            "this "
-            "file to the next audit with --feedback: notes carry over, Ignore waives a finding, "
-            "and "
-            "ratings become labels that overrule the audit's view."
+            "Owner, Status and Notes on the Fix list, and Rating on Rate results, are yours. "
+            "Give this file to the next audit with --feedback: notes carry over, Ignore waives a "
+            "finding, and ratings become labels that overrule the audit's view."
         ),
     )
     yield from (("Warning", warning) for warning in report.warnings)
