@@ -107,3 +107,11 @@ def test_engines_on_different_catalogs_get_no_winner():
     assert report.comparisons[0].winner is None
     assert "different catalogs" in report.comparisons[0].verdict
     assert any("Poor join" in warning for warning in report.warnings)
+
+
+def test_uneven_label_coverage_is_explained():
+    labels = write("labels.csv", "query,docid,rating\nmug,a,1\nmug,b,1")
+    engines = {"old": lambda text, k: ["a", "b"], "new": lambda text, k: ["x", "y", "a", "b"]}
+    warning = searchaudit.run_audit(engines, labels=labels).report.warnings[0]
+    assert "100% of the results of 'old' have a label, and 50% of those of 'new'" in warning
+    assert warning.endswith("removed, 1.00 against 1.00.")

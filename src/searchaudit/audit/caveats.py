@@ -181,6 +181,6 @@ def judged_warnings(engines: Mapping[str, EngineReport], k: int) -> Iterator[str
         yield (
             f"judged@{k} differs: {judged[0]:.0%} of the results of '{most}' have a label, and "
             f"{judged[1]:.0%} of those of '{least}'. nDCG counts unlabelled results as irrelevant, "
-            f"so it favours '{most}' ({ndcg[0]:.2f} to {ndcg[1]:.2f}). With unlabelled results "
-            f"removed, it is {condensed[0]:.2f} to {condensed[1]:.2f}."
+            f"which tilts it towards '{most}'. It is {ndcg[0]:.2f} against {ndcg[1]:.2f}; with "
+            f"unlabelled results removed, {condensed[0]:.2f} against {condensed[1]:.2f}."
         )

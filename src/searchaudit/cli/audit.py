@@ -77,8 +77,8 @@ def audit(
 
 def show(result: "Audit", folder: Path) -> None:
     from searchaudit.cli.console import tell, width
-    from searchaudit.render.terminal import audit_text
+    from searchaudit.render.terminal import audit_text, is_about_labels
 
-    tell(warnings=result.report.warnings)
+    tell(warnings=(text for text in result.report.warnings if not is_about_labels(text)))
     click.echo(audit_text(result.report, width()))
     click.echo(f"\nReport: {folder}")

@@ -72,6 +72,11 @@ def _scorecard(report: Report, width: int) -> str:
     return text
 
 
+def is_about_labels(warning: str) -> bool:
+    """This warning changes how the scorecard reads, so it is printed right under it."""
+    return warning.startswith("judged@")
+
+
 def _notes(report: Report) -> Iterator[str]:
     engines = report.engines
     if note := wording.reference_note(report):
@@ -79,6 +84,7 @@ def _notes(report: Report) -> Iterator[str]:
     for name, engine in engines.items():
         if engine.info.caveat:
             yield f"'{name}' measures {engine.info.surface}. {engine.info.caveat}"
+    yield from filter(is_about_labels, report.warnings)
     involving = [c for c in report.comparisons if report.subject in (c.first, c.second)]
     yield from (comparison.verdict for comparison in involving[:3])
 
