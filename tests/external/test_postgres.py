@@ -1,6 +1,5 @@
 from pathlib import Path
 
-import psycopg
 import pytest
 from builders import demo_shop, products, read_report, read_rows, write
 
@@ -36,6 +35,9 @@ def audit_small(cli, catalog=SMALL, code=0):
 
 
 def execute(postgres, statement):
+    # Imported here, so that the quick tests can be collected without the postgres extra.
+    import psycopg
+
     with psycopg.connect(postgres, autocommit=True) as connection:
         cursor = connection.execute(statement)
         return cursor.fetchall() if cursor.description else None
