@@ -40,18 +40,14 @@ def queries_sheet(book: Workbook, audit: Audit) -> None:
     report = audit.report
     by_engine = {(row.engine, row.id): row for row in audit.rows}
     columns = [
-        *(
-            Column("Query", 36),
-            Column("Volume", 11, "#,##0"),
-            Column("Source", 11),
-            Column("Type", 14),
-        ),
+        Column("Query", 36),
+        Column("Volume", 11, "#,##0"),
+        Column("Source", 11),
+        Column("Type", 14),
         *(Column(wording.engine_label(report, name), 14, signal=True) for name in report.engines),
-        *(
-            Column("Results shown", 11, "0"),
-            Column("Failing results", 11, "0"),
-            Column("Wait (ms)", 10, "#,##0"),
-        ),
+        Column("Results shown", 11, "0"),
+        Column("Failing results", 11, "0"),
+        Column("Wait (ms)", 10, "#,##0"),
         Column(f"What is wrong on {report.subject}", 40),
     ]
     rows = (
@@ -73,18 +69,14 @@ def queries_sheet(book: Workbook, audit: Audit) -> None:
 
 def products_sheet(book: Workbook, audit: Audit) -> None:
     columns = [
-        *(
-            Column("Query", 30),
-            Column("Volume", 11, "#,##0"),
-            Column("Position", 10, "0"),
-            Column("Product", 52),
-        ),
-        *(
-            Column("Price", 11, "#,##0.00"),
-            Column("Check", 16),
-            Column("What is wrong", 40),
-            Column("Product ID", 22, "@"),
-        ),
+        Column("Query", 30),
+        Column("Volume", 11, "#,##0"),
+        Column("Position", 10, "0"),
+        Column("Product", 52),
+        Column("Price", 11, "#,##0.00"),
+        Column("Check", 16),
+        Column("What is wrong", 40),
+        Column("Product ID", 22, "@"),
     ]
     rows = (
         [
@@ -150,18 +142,14 @@ def segments_sheet(book: Workbook, report: Report) -> None:
 
 def probes_sheet(book: Workbook, report: Report) -> None:
     columns = [
-        *(
-            Column("Engine", 22),
-            Column("Generated searches", 26),
-            Column("Group", 14),
-            Column("Result", 16),
-        ),
-        *(
-            Column("Pass rate", 11, "0%"),
-            Column("Undecided", 12, "0"),
-            Column("Retired", 10, "0"),
-            Column("If they fail", 70),
-        ),
+        Column("Engine", 22),
+        Column("Generated searches", 26),
+        Column("Group", 14),
+        Column("Result", 16),
+        Column("Pass rate", 11, "0%"),
+        Column("Undecided", 12, "0"),
+        Column("Retired", 10, "0"),
+        Column("If they fail", 70),
     ]
     rows = [
         [
@@ -180,17 +168,13 @@ def changes_sheet(book: Workbook, report: Report) -> None:
     if not report.baseline:
         return
     columns = [
-        *(
-            Column("Change", 11, signal=True),
-            Column("Query", 30),
-            Column("Problem, now or before", 46),
-        ),
-        *(
-            Column("Same results", 11, "0%"),
-            Column("Products that came", 44),
-            Column("Products that went", 44),
-            Column("Engine", 14),
-        ),
+        Column("Change", 11, signal=True),
+        Column("Query", 30),
+        Column("Problem, now or before", 46),
+        Column("Same results", 11, "0%"),
+        Column("Products that came", 44),
+        Column("Products that went", 44),
+        Column("Engine", 14),
     ]
     rows = (
         [kind, c.query, c.reason, c.overlap, quoted(c.came, 2), quoted(c.went, 2), each.second]

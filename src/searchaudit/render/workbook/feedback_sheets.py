@@ -72,17 +72,21 @@ def fix_list_sheet(book: Workbook, report: Report) -> None:
         if key not in current
     )
     columns = [
-        *(Column("Priority", 10, "0"), Column("Query", 22), Column("Volume", 11, "#,##0")),
-        *(Column("Problem", 24), Column("Evidence", 48), Column("Cause", 42), Column("Action", 32)),
-        *(Column("Severity", 10, signal=True), Column("State", 10, signal=bool(report.baseline))),
+        Column("Priority", 10, "0"),
+        Column("Query", 22),
+        Column("Volume", 11, "#,##0"),
+        Column("Problem", 24),
+        Column("Evidence", 48),
+        Column("Cause", 42),
+        Column("Action", 32),
+        Column("Severity", 10, signal=True),
+        Column("State", 10, signal=bool(report.baseline)),
         Column("Owner", 13, editable=True),
         Column("Status", 12, editable=True, choices=("To do", "In progress", "Done", "Ignore")),
-        *(
-            Column("Notes", 24, editable=True),
-            Column("Source", 10),
-            Column("Engine", 10),
-            Column("Finding ID", 15, "@"),
-        ),
+        Column("Notes", 24, editable=True),
+        Column("Source", 10),
+        Column("Engine", 10),
+        Column("Finding ID", 15, "@"),
     ]
     sheet = table_sheet(
         book, "Fix list", columns, rows + spare, "report.json (or export --format csv)", len(rows)
@@ -152,12 +156,12 @@ def rating_sheet(book: Workbook, audit: Audit) -> None:
             ]
         )
     columns = [
-        *(Column("Query", 32), Column("Product", 60), Column("Price", 11, "#,##0.00")),
+        Column("Query", 32),
+        Column("Product", 60),
+        Column("Price", 11, "#,##0.00"),
         Column("Rating", 14, editable=True, choices=tuple(_RATINGS.values())),
-        *(
-            Column("The audit's view", 18),
-            Column("Volume", 11, "#,##0"),
-            Column("Product ID", 24, "@"),
-        ),
+        Column("The audit's view", 18),
+        Column("Volume", 11, "#,##0"),
+        Column("Product ID", 24, "@"),
     ]
     table_sheet(book, "Rate results", columns, rows, limit=len(rows))

@@ -16,18 +16,14 @@ def _precise(metric: str, *values: float | None) -> list[Number]:
 
 def statistics_sheet(book: Workbook, report: Report) -> None:
     columns = [
-        *(
-            Column("Measure", 26),
-            Column("Engine", 24),
-            Column("Value", 11, "0"),
-            Column("95% from", 11, "0"),
-        ),
-        *(
-            Column("95% to", 11, "0"),
-            Column("Queries", 11, "#,##0"),
-            Column("Unknown", 12, "0%"),
-            Column("Metric name", 28),
-        ),
+        Column("Measure", 26),
+        Column("Engine", 24),
+        Column("Value", 11, "0"),
+        Column("95% from", 11, "0"),
+        Column("95% to", 11, "0"),
+        Column("Queries", 11, "#,##0"),
+        Column("Unknown", 12, "0%"),
+        Column("Metric name", 28),
     ]
     rows = (
         [
@@ -52,23 +48,17 @@ def differences_sheet(book: Workbook, report: Report) -> None:
         for c in (report.baseline.engines if report.baseline else ())
     ]
     columns = [
-        *(
-            Column("Comparison", 32),
-            Column("Measure", 30),
-            Column("This", 10, "0"),
-            Column("Against", 11, "0"),
-        ),
-        *(
-            Column("Difference", 13, "0"),
-            Column("95% from", 11, "0"),
-            Column("95% to", 11, "0"),
-            Column("p", 9, "0.000"),
-        ),
-        *(
-            Column("Queries", 11, "#,##0"),
-            Column("Wins", 9, "#,##0"),
-            Column("Losses", 10, "#,##0"),
-        ),
+        Column("Comparison", 32),
+        Column("Measure", 30),
+        Column("This", 10, "0"),
+        Column("Against", 11, "0"),
+        Column("Difference", 13, "0"),
+        Column("95% from", 11, "0"),
+        Column("95% to", 11, "0"),
+        Column("p", 9, "0.000"),
+        Column("Queries", 11, "#,##0"),
+        Column("Wins", 9, "#,##0"),
+        Column("Losses", 10, "#,##0"),
     ]
     rows = (
         [
