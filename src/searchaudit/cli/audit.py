@@ -34,7 +34,7 @@ if TYPE_CHECKING:
     metavar="XLSX",
     help="An earlier workbook that people filled in.",
 )
-@click.option("--history", type=options.PATH, metavar="DIR", help="Earlier reports, for the trend.")
+@options.history
 @options.formats
 @click.option(
     "--out", type=options.PATH, metavar="DIR", help="By default, a new folder under reports/."

@@ -16,7 +16,7 @@ from searchaudit.cli import options
     metavar="PATH",
     help="A folder or file; by default, the report's folder.",
 )
-@click.option("--history", type=options.PATH, metavar="DIR", help="Earlier reports, for the trend.")
+@options.history
 @options.unused_config
 def export(report: Path, formats: list[str], out: Path | None, history: Path | None) -> None:
     """Write REPORT again, from its saved files alone.

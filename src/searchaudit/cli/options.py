@@ -75,6 +75,9 @@ relevant_grade = click.option(
     metavar="N",
     help="The lowest grade that is relevant; 1 unless set.",
 )
+history = click.option(
+    "--history", type=PATH, metavar="DIR", help="Earlier reports, for the trend."
+)
 pair = click.option(
     "--pair",
     "pairs",
