@@ -165,9 +165,9 @@ def _gather(
         for name, saved in materials.snapshots.items():
             gathered[name] = EngineInfo(), match_saved(name, saved, queries, log)
         for name, engine in engines.items():
-            if job.fresh and job.journals:
-                journal_path(job.journals, name).unlink(missing_ok=True)
-            answers = ask_engine(name, engine, queries, settings.k, job.journals, observer)
+            answers = ask_engine(
+                name, engine, queries, settings.k, job.journals, job.fresh, observer
+            )
             gathered[name] = engine.info, answers
             log.warnings += engine.warnings
     for name in gathered:

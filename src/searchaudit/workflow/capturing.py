@@ -25,10 +25,8 @@ def capture_to(
     corpus = load_materials(settings.model_copy(update=unneeded), log, observer).corpus
     if not corpus.queries:
         raise InputError("There are no queries.", "Add --queries FILE.")
-    if fresh:
-        journal_path(out, name).unlink(missing_ok=True)
     with closing(Session(settings, corpus, observer).engine(name)) as engine:
-        answers = ask_engine(name, engine, corpus.queries, settings.k, out, observer)
+        answers = ask_engine(name, engine, corpus.queries, settings.k, out, fresh, observer)
         log.warnings += engine.warnings
     snapshots = [snapshot for _, snapshot in answers]
     write_files({out / f"{file_name(name)}.jsonl": json_lines(snapshots)})

@@ -30,9 +30,12 @@ def ask_engine(
     queries: Sequence[Query],
     k: int,
     folder: Path | None,
+    fresh: bool,
     observer: Observer,
 ) -> list[tuple[Query, Snapshot]]:
     """A live engine's answers are journalled in `folder` until the caller has saved them."""
+    if fresh and folder:
+        journal_path(folder, name).unlink(missing_ok=True)
     answers: dict[str, Snapshot] = {}
     asked = [
         query
